@@ -1,0 +1,1 @@
+//! Turns HIP source files into typed Rust kernels, from a build script.

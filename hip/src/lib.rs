@@ -1,0 +1,5 @@
+//! Safe bindings to AMD's HIP runtime, with a CPU device behind the same API.
+
+mod error;
+
+pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,1 @@
+//! Raw bindings to AMD's rocBLAS, loaded at run time.

@@ -1,0 +1,1 @@
+//! Safe GEMM and BLAS on AMD GPUs and on the CPU.

@@ -1,0 +1,3 @@
+//! The `hip-doctor` command.
+
+fn main() {}
