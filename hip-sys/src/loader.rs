@@ -1,0 +1,200 @@
+//! Opens the files that discovery proposes, until one works.
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ptr::NonNull;
+use std::sync::OnceLock;
+use std::{env, mem};
+
+use crate::discovery::{self, Candidate, Runtime, names};
+use crate::os::{self, Handle};
+use crate::{Attempt, Error, ErrorKind, Library, Loaded, Origin, Outcome, Version};
+
+/// What became of the search for one library.
+pub(crate) struct Search {
+    pub result: Result<Loaded, Error>,
+    pub attempts: Vec<Attempt>,
+}
+
+/// The runtime in use, which decides every other library.
+static RUNTIME: OnceLock<Runtime> = OnceLock::new();
+
+pub(crate) fn runtime() -> Option<&'static Runtime> {
+    RUNTIME.get()
+}
+
+pub(crate) fn search(library: Library) -> &'static Search {
+    static SEARCHES: [OnceLock<Search>; Library::ALL.len()] = [const { OnceLock::new() }; _];
+    SEARCHES[library as usize].get_or_init(|| {
+        let search = match library {
+            Library::Hip => search_runtime(),
+            _ => search_companion(library),
+        };
+        search.unwrap_or_else(|error| Search { result: Err(error), attempts: Vec::new() })
+    })
+}
+
+fn search_runtime() -> Result<Search, Error> {
+    if let Ok(visible) = env::var("HIP_VISIBLE_DEVICES")
+        && matches!(visible.trim(), "" | "-1")
+    {
+        let message = format!("HIP_VISIBLE_DEVICES is \"{visible}\", which hides every AMD GPU");
+        return Err(Error::new(ErrorKind::Disabled, Library::Hip, message));
+    }
+    let runtimes = discovery::installs().runtimes();
+    // A second runtime beside one that the process already has would share its driver state.
+    let present = runtimes.iter().any(|runtime| runtime.file.origin == Origin::Process);
+    let attempts = runtimes.into_iter().map(|runtime| (runtime.file.clone(), runtime));
+    Ok(first_that_opens(Library::Hip, attempts, |file, mut runtime| {
+        if present && file.origin != Origin::Process {
+            return Err(Outcome::PassedOver);
+        }
+        let (handle, version) = open_runtime(&runtime)?;
+        runtime.release = vec![version.major, version.minor, version.patch];
+        RUNTIME.get_or_init(|| runtime);
+        Ok((handle.keep(), version))
+    }))
+}
+
+fn open_runtime(runtime: &Runtime) -> Result<(Handle, Version), Outcome> {
+    let installs = discovery::installs();
+    let handle = open(&runtime.file)?;
+    // The first call starts the runtime, so whatever should come before that comes here.
+    // The runtime asks for comgr by bare name, which misses folders that the loader does not search.
+    let mut early: Vec<_> = installs.private_comgr(runtime).iter().map(open).collect();
+    // A running HIP 7 unpacks all of a library's kernels as it is opened, which takes seconds.
+    if cfg!(feature = "rocblas") && runtime.release.first() >= Some(&7) {
+        let files = installs.companions(Library::Rocblas, runtime, &[]);
+        let usable = files.iter().filter(|file| file.refusal.is_none());
+        early.extend(usable.map(open).find(Result::is_ok));
+    }
+    let version = ask_version(Library::Hip, &handle)?;
+    if !names::is_supported(&[version.major, version.minor]) {
+        return Err(Outcome::Unsupported(version));
+    }
+    mem::forget(early);
+    Ok((handle, version))
+}
+
+fn search_companion(library: Library) -> Result<Search, Error> {
+    let hip = Library::Hip.load()?;
+    if library == Library::Hiprtc {
+        // hiprtc asks for comgr by bare name, and crashes if that fails.
+        Library::Comgr.load()?;
+    }
+    let runtime = RUNTIME.wait();
+    let mut files = discovery::installs().companions(library, runtime, &os::loaded_libraries());
+    if library == Library::Hiprtc && hip.symbol("hiprtcCreateProgram").is_some() {
+        let beside = files.iter().take_while(|file| file.path.parent() == hip.path.parent());
+        files.insert(beside.count(), runtime.file.clone());
+    }
+    Ok(first_that_opens(library, files.into_iter().map(|file| (file, ())), |file, ()| {
+        let handle = open(file)?;
+        let version = match library {
+            Library::Hiprtc => {
+                require(&handle, "hiprtcCreateProgram")?;
+                let named = Version::from_numbers(&file.numbers).filter(|_| file.numbers.len() > 1);
+                named.unwrap_or(hip.version)
+            }
+            _ => ask_version(library, &handle)?,
+        };
+        if library == Library::Rocblas
+            && names::rocblas_generation(version.major) != hip.version.major
+        {
+            return Err(Outcome::OtherGeneration);
+        }
+        Ok((handle.keep(), version))
+    }))
+}
+
+fn open(file: &Candidate) -> Result<Handle, Outcome> {
+    Handle::open(&file.path).map_err(Outcome::Failed)
+}
+
+fn first_that_opens<T>(
+    library: Library,
+    candidates: impl Iterator<Item = (Candidate, T)>,
+    mut open: impl FnMut(&Candidate, T) -> Result<(&'static Handle, Version), Outcome>,
+) -> Search {
+    let (mut loaded, mut attempts) = (None, Vec::new());
+    for (file, context) in candidates {
+        let opened = match &file.refusal {
+            Some(refusal) => Err(refusal.clone()),
+            None if loaded.is_some() => Err(Outcome::PassedOver),
+            None => open(&file, context),
+        };
+        let Candidate { path, origin, .. } = file;
+        let outcome = opened.map_or_else(
+            |outcome| outcome,
+            |(handle, version)| {
+                loaded = Some(Loaded { handle, path: path.clone(), origin, version });
+                Outcome::Loaded
+            },
+        );
+        attempts.push(Attempt { path, origin, outcome });
+    }
+    attempts.extend(discovery::installs().places_without(library));
+    Search { result: loaded.ok_or_else(|| explain(library, &attempts)), attempts }
+}
+
+/// The error for a failed search, from the attempt that came closest.
+fn explain(library: Library, attempts: &[Attempt]) -> Error {
+    let failure = attempts.iter().find_map(|Attempt { path, outcome, .. }| {
+        let kind = match outcome {
+            Outcome::Failed(_) => ErrorKind::Unloadable,
+            Outcome::Unsupported(_) => ErrorKind::UnsupportedVersion,
+            _ => return None,
+        };
+        Some((kind, format!("cannot use {library} at {}: {outcome}", path.display())))
+    });
+    let (kind, message) = failure.unwrap_or_else(|| {
+        let mut message = match runtime() {
+            Some(runtime) => format!("{library} for ROCm {} was not found", runtime.release[0]),
+            None => format!("the HIP runtime ({}) was not found", library.stem()),
+        };
+        if let Some(near) = attempts.iter().find(|attempt| attempt.outcome != Outcome::Absent) {
+            message += &format!("; {near}");
+        }
+        (ErrorKind::NotFound, message)
+    });
+    Error::new(kind, library, message)
+}
+
+fn ask_version(library: Library, handle: &Handle) -> Result<Version, Outcome> {
+    let version = match library {
+        Library::Hip | Library::Hiprtc => {
+            type Get = unsafe extern "C" fn(*mut c_int) -> c_int;
+            let get = require(handle, "hipRuntimeGetVersion")?;
+            let mut packed = 0;
+            // SAFETY: every release declares it so, and `packed` is a place for one `int`.
+            unsafe { mem::transmute::<*mut c_void, Get>(get)(&mut packed) };
+            let packed = u32::try_from(packed).ok().filter(|&packed| packed > 0);
+            packed.map(|n| Version::new(n / 10_000_000, n / 100_000 % 100, n % 100_000))
+        }
+        Library::Comgr => {
+            type Get = unsafe extern "C" fn(*mut usize, *mut usize);
+            let get = require(handle, "amd_comgr_get_version")?;
+            let (mut major, mut minor) = (0, 0);
+            // SAFETY: every release declares it so, and both are places for one `size_t`.
+            unsafe { mem::transmute::<*mut c_void, Get>(get)(&mut major, &mut minor) };
+            Some(Version::new(major as u32, minor as u32, 0))
+        }
+        Library::Rocblas => {
+            type Get = unsafe extern "C" fn(*mut c_char, usize) -> c_int;
+            let get = require(handle, "rocblas_get_version_string")?;
+            let mut text = [0u8; 256];
+            // SAFETY: every release declares it so, and it writes at most the given length.
+            unsafe {
+                mem::transmute::<*mut c_void, Get>(get)(text.as_mut_ptr().cast(), text.len())
+            };
+            let text = CStr::from_bytes_until_nul(&text).unwrap_or_default().to_string_lossy();
+            let numbers: Vec<_> = text.split('.').map_while(|part| part.parse().ok()).collect();
+            Version::from_numbers(&numbers)
+        }
+    };
+    version.ok_or_else(|| Outcome::Failed("it does not report its version".to_owned()))
+}
+
+fn require(handle: &Handle, name: &str) -> Result<*mut c_void, Outcome> {
+    let address = handle.symbol(name).map(NonNull::as_ptr);
+    address.ok_or_else(|| Outcome::Failed(format!("it has no `{name}`")))
+}
