@@ -1,0 +1,120 @@
+//! The machine code for one target.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use hip_sys::Version;
+
+use super::bytes::Bytes;
+use super::header::Header;
+use super::layout::{Layout, Object};
+use super::metadata::Metadata;
+use super::{GlobalInfo, KernelInfo, LoweredNames, damaged};
+use crate::{Result, Target};
+
+const DESCRIPTOR_SUFFIX: &[u8] = b".kd";
+const DESCRIPTOR_SIZE: usize = 64;
+
+/// A checked ELF file, which is what the runtime is given.
+pub(crate) struct Image {
+    pub(super) bytes: Bytes,
+    pub(super) names: LoweredNames,
+    pub target: Target,
+    /// The version of the code object format.
+    pub version: u32,
+    /// Sorted by name.
+    pub kernels: Vec<KernelInfo>,
+    /// Sorted by name.
+    pub globals: Vec<GlobalInfo>,
+}
+
+impl Image {
+    pub(super) fn parse(bytes: Bytes, names: LoweredNames) -> Result<Self> {
+        let header = Header::parse(&bytes)?;
+        let layout = Layout::check(header.raw, &bytes)?;
+        let objects = layout.objects()?;
+        let metadata = Metadata::parse(&layout.metadata()?)?;
+        let target = header.target(metadata.target.as_ref())?;
+        let kernels = kernels(metadata.kernels, &objects, &layout.instructions())?;
+        let (version, globals) = (header.version, globals(&objects));
+        Ok(Self { bytes, names, target, version, kernels, globals })
+    }
+
+    /// The file, aligned to eight bytes.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Finds a kernel by its symbol, its C++ name or an instantiation that was asked for.
+    pub fn kernel(&self, name: &str) -> Result<&KernelInfo> {
+        self.names.find("kernel", name, &self.kernels, |kernel| &kernel.name)
+    }
+
+    /// Finds a variable, by the same names as a kernel.
+    pub fn global(&self, name: &str) -> Result<&GlobalInfo> {
+        self.names.find("variable", name, &self.globals, |global| &global.name)
+    }
+
+    /// Whether this release of HIP may understand the format. One that is newer than any known
+    /// here answers for itself.
+    pub(super) fn suits(&self, runtime: Version) -> bool {
+        let release = (runtime.major, runtime.minor);
+        match self.version {
+            ..=5 => true,
+            6 => release >= (6, 4),
+            _ => release > (7, 2),
+        }
+    }
+}
+
+fn kernels(
+    described: Vec<(KernelInfo, &str)>,
+    objects: &[Object<'_>],
+    instructions: &Range<u64>,
+) -> Result<Vec<KernelInfo>> {
+    for descriptor in objects.iter().filter(|object| object.name.ends_with(DESCRIPTOR_SUFFIX)) {
+        if !entry_point(descriptor).is_some_and(|entry| instructions.contains(&entry)) {
+            let name = descriptor.name.escape_ascii();
+            return Err(damaged(format!("the descriptor {name} does not lead to any code")));
+        }
+    }
+
+    let mut kernels = Vec::with_capacity(described.len());
+    for (kernel, symbol) in described {
+        let symbol = symbol.as_bytes();
+        let is_defined = objects.binary_search_by_key(&symbol, |object| object.name).is_ok();
+        if !is_defined || !symbol.ends_with(DESCRIPTOR_SUFFIX) {
+            return Err(damaged(format!("the kernel {:?} has no descriptor", kernel.name)));
+        }
+        kernels.push(kernel);
+    }
+    kernels.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    // A kernel that several linked files define is described once by each.
+    kernels.dedup();
+    match kernels.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        Some(pair) => Err(damaged(format!("two kernels are named {:?}", pair[0].name))),
+        None => Ok(kernels),
+    }
+}
+
+/// The address of a kernel's first instruction, which its descriptor gives as a distance.
+fn entry_point(descriptor: &Object<'_>) -> Option<u64> {
+    let fields = descriptor.contents.get(..DESCRIPTOR_SIZE)?;
+    let distance = i64::from_le_bytes(*fields[16..].first_chunk()?);
+    descriptor.address.checked_add_signed(distance)
+}
+
+fn globals(objects: &[Object<'_>]) -> Vec<GlobalInfo> {
+    let mut globals = BTreeMap::new();
+    for object in objects {
+        let Ok(name) = str::from_utf8(object.name) else { continue };
+        if object.name.ends_with(DESCRIPTOR_SUFFIX) || name.starts_with("__hip_cuid_") {
+            continue;
+        }
+        // A managed `x` is a pointer, and the variable itself is `x.managed`, which sorts later.
+        let name = name.strip_suffix(".managed").unwrap_or(name);
+        let (size, writable) = (object.size as usize, object.writable);
+        globals.insert(name, GlobalInfo { name: name.to_owned(), size, writable });
+    }
+    globals.into_values().collect()
+}

@@ -1,0 +1,165 @@
+//! The public face of a file of GPU code.
+
+use std::fmt;
+use std::sync::Arc;
+
+use hip_sys::Version;
+
+use super::bytes::Bytes;
+use super::{GlobalInfo, Image, KernelInfo, LoweredNames, Target, bundle, check_size};
+use crate::{Error, ErrorKind, Result};
+
+/// Compiled kernels, for one GPU architecture or for several.
+///
+/// It comes from `hipcc --genco` or from a run-time compilation. Reading one needs no GPU and no
+/// ROCm, and cloning one is cheap.
+///
+/// ```no_run
+/// let code = hip::CodeObject::parse(&std::fs::read("kernels.co")?)?;
+/// for kernel in code.kernels() {
+///     println!("{} takes {} arguments", kernel.name, kernel.params.len());
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct CodeObject {
+    file: Bytes,
+    /// Never empty.
+    images: Arc<[Arc<Image>]>,
+}
+
+impl CodeObject {
+    /// The largest file that is accepted, in bytes, before and after decompression: 2 GiB.
+    pub const MAX_SIZE: u64 = 1 << 31;
+
+    /// Reads an ELF code object, an offload bundle or a compressed bundle.
+    ///
+    /// AMD's loader trusts the offsets in a file and crashes on wrong ones, so all of them are
+    /// checked here. The instructions are not. The runtime is later given one bare ELF file, so
+    /// every kind of bundle works with every release of ROCm.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidCode`](ErrorKind::InvalidCode) if the file is of another kind, cut short,
+    /// damaged or larger than [`MAX_SIZE`](Self::MAX_SIZE), and
+    /// [`IncompatibleCode`](ErrorKind::IncompatibleCode) if it is older than version 4.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        Self::with_names(bytes, &LoweredNames::default())
+    }
+
+    pub(crate) fn with_names(bytes: &[u8], names: &LoweredNames) -> Result<Self> {
+        check_size(bytes.len() as u64)?;
+        let file = Bytes::copied(bytes)?;
+        let is_compressed = file.starts_with(bundle::COMPRESSED_MAGIC);
+        let contents = if is_compressed { bundle::decompress(&file)? } else { file.clone() };
+        let image = |bytes| Image::parse(bytes, names.clone()).map(Arc::new);
+        let images = if contents.starts_with(bundle::MAGIC) {
+            let entries = bundle::entries(&contents)?.into_iter();
+            entries.map(|range| image(contents.part(range)?)).collect::<Result<_>>()?
+        } else {
+            Arc::from([image(contents)?])
+        };
+        Ok(Self { file, images })
+    }
+
+    /// The bytes that it was read from, to save and [`parse`](Self::parse) later.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.file
+    }
+
+    /// The architectures that it holds code for. There is at least one.
+    pub fn targets(&self) -> impl ExactSizeIterator<Item = &Target> {
+        self.images.iter().map(|image| &image.target)
+    }
+
+    /// The version of the code object format, for the first target.
+    pub fn version(&self) -> u32 {
+        self.images[0].version
+    }
+
+    /// The kernels of the first target, sorted by name. [`select`](Self::select) gives another's.
+    pub fn kernels(&self) -> &[KernelInfo] {
+        &self.images[0].kernels
+    }
+
+    /// The variables of the first target, sorted by name.
+    pub fn globals(&self) -> &[GlobalInfo] {
+        &self.images[0].globals
+    }
+
+    /// Finds a kernel of the first target.
+    ///
+    /// The name is its symbol, its C++ name if that is not overloaded (`physics::step`), or an
+    /// instantiation that the compiler was asked for (`scale<float>`).
+    ///
+    /// # Errors
+    ///
+    /// [`NotFound`](ErrorKind::NotFound), which lists the kernels that there are.
+    pub fn kernel(&self, name: &str) -> Result<&KernelInfo> {
+        self.images[0].kernel(name)
+    }
+
+    /// Finds a variable of the first target, by the same names as a [`kernel`](Self::kernel).
+    ///
+    /// # Errors
+    ///
+    /// [`NotFound`](ErrorKind::NotFound), which lists the variables that there are.
+    pub fn global(&self, name: &str) -> Result<&GlobalInfo> {
+        self.images[0].global(name)
+    }
+
+    /// The part that suits a GPU best, as a bare ELF file: code for its processor before generic
+    /// code, and code for its features before code for any.
+    ///
+    /// # Errors
+    ///
+    /// [`IncompatibleCode`](ErrorKind::IncompatibleCode) if the GPU runs no part.
+    pub fn select(&self, gpu: &Target) -> Result<Self> {
+        let image = self.candidates(gpu)?[0];
+        Ok(Self { file: image.bytes.clone(), images: Arc::from([Arc::clone(image)]) })
+    }
+
+    /// The best part for a GPU that this release of HIP can load.
+    #[allow(dead_code)]
+    pub(crate) fn image_for(&self, gpu: &Target, runtime: Version) -> Result<Arc<Image>> {
+        let candidates = self.candidates(gpu)?;
+        if let Some(image) = candidates.iter().find(|image| image.suits(runtime)) {
+            return Ok(Arc::clone(image));
+        }
+        let Image { target, version, .. } = &**candidates[0];
+        let message = format!(
+            "the code for {target} is a version {version} code object, which is too new for HIP \
+             {}.{}",
+            runtime.major, runtime.minor
+        );
+        Err(Error::new(ErrorKind::IncompatibleCode, message).with_remedy(format!(
+            "compile with --offload-arch={} -mcode-object-version=5, or install a newer ROCm",
+            gpu.processor()
+        )))
+    }
+
+    /// The parts that a GPU runs, best first. Never empty.
+    fn candidates(&self, gpu: &Target) -> Result<Vec<&Arc<Image>>> {
+        let mut images: Vec<_> = self.images.iter().filter(|i| gpu.runs(&i.target)).collect();
+        images.sort_by_key(|image| {
+            (image.target.is_generic(), std::cmp::Reverse(image.target.features().count()))
+        });
+        if images.is_empty() {
+            let held = self.targets().map(Target::as_str).collect::<Vec<_>>().join(", ");
+            let message = format!("the code object is for {held}, and the GPU is {gpu}");
+            return Err(Error::new(ErrorKind::IncompatibleCode, message)
+                .with_remedy(format!("compile with --offload-arch={}", gpu.processor())));
+        }
+        Ok(images)
+    }
+}
+
+impl fmt::Debug for CodeObject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CodeObject")
+            .field("targets", &self.targets().collect::<Vec<_>>())
+            .field("kernels", &self.kernels().len())
+            .field("bytes", &self.images.iter().map(|image| image.bytes().len()).sum::<usize>())
+            .finish()
+    }
+}
