@@ -74,6 +74,17 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        Arc::make_mut(&mut self.0).kind = kind;
+        self
+    }
+
+    /// Says what was being done.
+    pub(crate) fn context(mut self, doing: fmt::Arguments<'_>) -> Self {
+        Arc::make_mut(&mut self.0).message.insert_str(0, &format!("{doing}: "));
+        self
+    }
+
     /// The class of the error.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -121,3 +132,10 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<hip_sys::Error> for Error {
+    #[cold]
+    fn from(error: hip_sys::Error) -> Self {
+        Self::new(ErrorKind::Unavailable, error.to_string())
+    }
+}

@@ -1,0 +1,40 @@
+//! The synchronisation that `order` is built on. The loom models swap this module for their own.
+
+pub(crate) use std::sync::Mutex;
+pub(crate) use std::sync::atomic::AtomicU64;
+use std::sync::{MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// Locks, whether or not a holder panicked: no lock here guards a half-made state.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Declares a process-wide mutex.
+macro_rules! global_mutex {
+    ($name:ident: $type:ty = $value:expr) => {
+        static $name: std::sync::Mutex<$type> = std::sync::Mutex::new($value);
+    };
+}
+pub(crate) use global_mutex;
+
+/// Paces a polling loop, so that a short wait is prompt and a long one sleeps.
+pub(crate) struct Backoff(Instant);
+
+impl Backoff {
+    const BUSY: Duration = Duration::from_millis(1);
+    const LONGEST_NAP: Duration = Duration::from_millis(1);
+
+    pub(crate) fn new() -> Self {
+        Self(Instant::now())
+    }
+
+    /// Oversleeps by a small share of the time waited so far.
+    pub(crate) fn pause(&mut self) {
+        match self.0.elapsed() {
+            waited if waited < Self::BUSY => thread::yield_now(),
+            waited => thread::sleep((waited / 32).min(Self::LONGEST_NAP)),
+        }
+    }
+}
