@@ -8,6 +8,8 @@ mod folder;
 mod imports;
 pub(crate) mod names;
 mod places;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

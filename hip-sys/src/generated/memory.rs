@@ -154,15 +154,15 @@ c_functions! {
     pub fn hipMallocPitch(ptr: *mut *mut c_void, pitch: *mut usize, width: usize, height: usize) -> hipError_t;
     pub fn hipMemAdvise(dev_ptr: *const c_void, count: usize, advice: hipMemoryAdvise, device: c_int) -> hipError_t;
     pub fn hipMemAdvise_v2(dev_ptr: *const c_void, count: usize, advice: hipMemoryAdvise, location: hipMemLocation) -> hipError_t, since(7, 0);
-    /// Refused before ROCm 7.0, where `hipMemAllocationProp` has another layout.
-    pub fn hipMemCreate(handle: *mut hipMemGenericAllocationHandle_t, size: usize, prop: *const hipMemAllocationProp, flags: c_ulonglong) -> hipError_t, since(7, 0);
+    /// Refused before ROCm 5.7, where `hipMemAllocationProp` has another layout.
+    pub fn hipMemCreate(handle: *mut hipMemGenericAllocationHandle_t, size: usize, prop: *const hipMemAllocationProp, flags: c_ulonglong) -> hipError_t, since(5, 7);
     pub fn hipMemExportToShareableHandle(shareableHandle: *mut c_void, handle: hipMemGenericAllocationHandle_t, handleType: hipMemAllocationHandleType, flags: c_ulonglong) -> hipError_t;
     pub fn hipMemGetAccess(flags: *mut c_ulonglong, location: *const hipMemLocation, ptr: *mut c_void) -> hipError_t;
     pub fn hipMemGetAddressRange(pbase: *mut hipDeviceptr_t, psize: *mut usize, dptr: hipDeviceptr_t) -> hipError_t;
-    /// Refused before ROCm 7.0, where `hipMemAllocationProp` has another layout.
-    pub fn hipMemGetAllocationGranularity(granularity: *mut usize, prop: *const hipMemAllocationProp, option: hipMemAllocationGranularity_flags) -> hipError_t, since(7, 0);
-    /// Refused before ROCm 7.0, where `hipMemAllocationProp` has another layout.
-    pub fn hipMemGetAllocationPropertiesFromHandle(prop: *mut hipMemAllocationProp, handle: hipMemGenericAllocationHandle_t) -> hipError_t, since(7, 0);
+    /// Refused before ROCm 5.7, where `hipMemAllocationProp` has another layout.
+    pub fn hipMemGetAllocationGranularity(granularity: *mut usize, prop: *const hipMemAllocationProp, option: hipMemAllocationGranularity_flags) -> hipError_t, since(5, 7);
+    /// Refused before ROCm 5.7, where `hipMemAllocationProp` has another layout.
+    pub fn hipMemGetAllocationPropertiesFromHandle(prop: *mut hipMemAllocationProp, handle: hipMemGenericAllocationHandle_t) -> hipError_t, since(5, 7);
     pub fn hipMemGetHandleForAddressRange(handle: *mut c_void, dptr: hipDeviceptr_t, size: usize, handleType: hipMemRangeHandleType, flags: c_ulonglong) -> hipError_t, since(7, 0);
     pub fn hipMemGetInfo(free: *mut usize, total: *mut usize) -> hipError_t;
     pub fn hipMemImportFromShareableHandle(handle: *mut hipMemGenericAllocationHandle_t, osHandle: *mut c_void, shHandleType: hipMemAllocationHandleType) -> hipError_t;
@@ -175,7 +175,7 @@ c_functions! {
     pub fn hipMemRetainAllocationHandle(handle: *mut hipMemGenericAllocationHandle_t, addr: *mut c_void) -> hipError_t;
     /// Refused before ROCm 6.0, where memory types have other values.
     pub fn hipPointerGetAttribute(data: *mut c_void, attribute: hipPointer_attribute, ptr: hipDeviceptr_t) -> hipError_t, since(6, 0);
-    /// Refused before ROCm 6.0, where `hipPointerAttribute_t` has another layout.
+    /// Refused before ROCm 6.0, where it takes `hipPointerAttribute_t__bindgen_ty_1` for `hipMemoryType`.
     pub fn hipPointerGetAttributes(attributes: *mut hipPointerAttribute_t, ptr: *const c_void) -> hipError_t, since(6, 0);
     pub fn hipPointerSetAttribute(value: *const c_void, attribute: hipPointer_attribute, ptr: hipDeviceptr_t) -> hipError_t, since(5, 7);
 }

@@ -78,10 +78,13 @@ impl Comparison<'_> {
                     counterpart.map_or(Ok(()), |other| self.types(&field.ty, &other.ty))
                 })
             }
-            // A field that gained a second name.
+            // A field that gained or lost a second name.
             (Some(Item::Record { union: true, fields }), _) => fields
                 .iter()
                 .try_for_each(|field| self.types(&field.ty, &Type::Named(theirs.into()))),
+            (_, Some(Item::Record { union: true, fields })) => {
+                fields.iter().try_for_each(|field| self.types(&Type::Named(ours.into()), &field.ty))
+            }
             _ if scalar(self.ours, ours) == scalar(self.theirs, theirs) => Ok(()),
             _ => Err(format!("it takes `{theirs}` for `{ours}`")),
         }
