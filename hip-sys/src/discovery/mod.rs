@@ -96,7 +96,7 @@ static REQUEST: OnceLock<Request> = OnceLock::new();
 /// Each is the absolute path of a ROCm root or of a folder of libraries. This fails unless it comes
 /// before any other call into ROCm, and it can be called once.
 ///
-/// ```
+/// ```standalone_crate
 /// let bundled = std::env::current_exe()?.with_file_name("rocm");
 /// hip_sys::search_first([bundled])?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())

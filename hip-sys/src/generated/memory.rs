@@ -175,7 +175,7 @@ c_functions! {
     pub fn hipMemRetainAllocationHandle(handle: *mut hipMemGenericAllocationHandle_t, addr: *mut c_void) -> hipError_t;
     /// Refused before ROCm 6.0, where memory types have other values.
     pub fn hipPointerGetAttribute(data: *mut c_void, attribute: hipPointer_attribute, ptr: hipDeviceptr_t) -> hipError_t, since(6, 0);
-    /// Refused before ROCm 6.0, where it takes `hipPointerAttribute_t__bindgen_ty_1` for `hipMemoryType`.
+    /// Refused before ROCm 6.0, where `hipMemoryTypeHost` has another value.
     pub fn hipPointerGetAttributes(attributes: *mut hipPointerAttribute_t, ptr: *const c_void) -> hipError_t, since(6, 0);
     pub fn hipPointerSetAttribute(value: *const c_void, attribute: hipPointer_attribute, ptr: hipDeviceptr_t) -> hipError_t, since(5, 7);
 }

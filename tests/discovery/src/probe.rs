@@ -13,6 +13,11 @@ fn main() {
         eprintln!("{panic}");
         std::process::abort()
     }));
+    // Wine resets `SystemRoot` for every new process.
+    if let Some(root) = std::env::var_os("STAND_IN_SYSTEM_ROOT") {
+        // SAFETY: there is no other thread.
+        unsafe { std::env::set_var("SystemRoot", root) };
+    }
     for argument in std::env::args().skip(1) {
         let (question, value) = argument.split_once('=').unwrap_or((&argument, ""));
         println!("{}", answer(question, value).unwrap_or_else(|error| format!("{error:?}")));

@@ -8,8 +8,9 @@ use crate::machine::{ALL, Machine, RUNTIME, assert_has};
 fn with_driver(release: &str) -> Machine {
     let mut machine = Machine::new();
     machine.install("Windows/System32", release, RUNTIME);
-    machine.set("SystemRoot", machine.path("Windows"));
+    machine.set("STAND_IN_SYSTEM_ROOT", machine.path("Windows"));
     machine.set("PATH", "");
+    machine.set("ProgramFiles", machine.path("Program Files"));
     machine
 }
 
