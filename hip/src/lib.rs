@@ -35,6 +35,8 @@ mod graph;
 pub mod host;
 mod kernel;
 mod memory;
+#[cfg(doctest)]
+mod misuse;
 mod module;
 mod order;
 mod queue;
