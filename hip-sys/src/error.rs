@@ -18,7 +18,7 @@ pub enum ErrorKind {
     UnsupportedVersion,
     /// The library does not export the function.
     MissingFunction,
-    /// The library exports the function, but with other parameters, layouts or enum values.
+    /// The library exports the function, but its ABI on this release differs or is unknown.
     IncompatibleFunction,
     /// The search path was set twice, or after the search.
     SearchStarted,

@@ -55,7 +55,7 @@ impl Symbol {
             Some(_) => (
                 ErrorKind::IncompatibleFunction,
                 format!(
-                    "`{name}` needs ROCm {}.{} or later: its parameters differ on HIP {runtime}",
+                    "`{name}` needs ROCm {}.{} or later, and this is HIP {runtime}",
                     since.major, since.minor
                 ),
             ),
