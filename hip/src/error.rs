@@ -137,5 +137,6 @@ impl From<hip_sys::Error> for Error {
     #[cold]
     fn from(error: hip_sys::Error) -> Self {
         Self::new(ErrorKind::Unavailable, error.to_string())
+            .with_remedy(crate::report::remedy_for(&error))
     }
 }

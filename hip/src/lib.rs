@@ -19,7 +19,7 @@
 //! | Pick a device | [`Device`] |
 //! | Submit and wait for work | [`Stream`], [`Queue`], [`Event`], [`Graph`] |
 //! | Hold data | [`DeviceBuffer`], [`View`], [`ViewMut`], [`PinnedBuffer`], [`ManagedBuffer`] |
-//! | Run kernels | [`CodeObject`], [`Module`], [`Kernel`], [`Grid`] |
+//! | Run kernels | [`Program`], [`CodeObject`], [`Module`], [`Kernel`], [`Grid`] |
 //! | Bind another ROCm library | [`Queue::submit`], [`Tracked`], [`sys`] |
 //!
 //! Work on any streams and threads is ordered wherever it conflicts, and whatever it uses lives
@@ -39,7 +39,9 @@ mod memory;
 mod misuse;
 mod module;
 mod order;
+mod program;
 mod queue;
+mod report;
 mod stream;
 mod sync;
 mod tracked;
@@ -60,6 +62,7 @@ pub use memory::{
 };
 pub use module::Module;
 pub use order::Access;
+pub use program::Program;
 pub use queue::{Queue, RawStream};
 pub use stream::{Priority, Stream};
 pub use tracked::Tracked;

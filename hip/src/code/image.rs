@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use hip_sys::Version;
 
@@ -9,7 +10,8 @@ use super::bytes::Bytes;
 use super::header::Header;
 use super::layout::{Layout, Object};
 use super::metadata::Metadata;
-use super::{GlobalInfo, KernelInfo, LoweredNames, damaged};
+use super::names::{ALIAS_PREFIX, Aliases};
+use super::{GlobalInfo, KernelInfo, damaged};
 use crate::{Result, Target};
 
 const DESCRIPTOR_SUFFIX: &[u8] = b".kd";
@@ -18,7 +20,7 @@ const DESCRIPTOR_SIZE: usize = 64;
 /// A checked ELF file, which is what the runtime is given.
 pub(crate) struct Image {
     pub(super) bytes: Bytes,
-    pub(super) names: LoweredNames,
+    aliases: Aliases,
     pub target: Target,
     /// The version of the code object format.
     pub version: u32,
@@ -29,7 +31,7 @@ pub(crate) struct Image {
 }
 
 impl Image {
-    pub(super) fn parse(bytes: Bytes, names: LoweredNames) -> Result<Self> {
+    pub(super) fn parse(bytes: Bytes) -> Result<Self> {
         let header = Header::parse(&bytes)?;
         let layout = Layout::check(header.raw, &bytes)?;
         let objects = layout.objects()?;
@@ -37,7 +39,8 @@ impl Image {
         let target = header.target(metadata.target.as_ref())?;
         let kernels = kernels(metadata.kernels, &objects, &layout.instructions())?;
         let (version, globals) = (header.version, globals(&objects));
-        Ok(Self { bytes, names, target, version, kernels, globals })
+        let aliases = aliases(&objects, &layout.pointers);
+        Ok(Self { bytes, aliases, target, version, kernels, globals })
     }
 
     /// The file, aligned to eight bytes.
@@ -47,12 +50,12 @@ impl Image {
 
     /// Finds a kernel by its symbol, its C++ name or an instantiation that was asked for.
     pub fn kernel(&self, name: &str) -> Result<&KernelInfo> {
-        self.names.find("kernel", name, &self.kernels, |kernel| &kernel.name)
+        self.aliases.find("kernel", name, &self.kernels, |kernel| &kernel.name)
     }
 
     /// Finds a variable, by the same names as a kernel.
     pub fn global(&self, name: &str) -> Result<&GlobalInfo> {
-        self.names.find("variable", name, &self.globals, |global| &global.name)
+        self.aliases.find("variable", name, &self.globals, |global| &global.name)
     }
 
     /// Whether this release of HIP may understand the format. One that is newer than any known
@@ -108,7 +111,9 @@ fn globals(objects: &[Object<'_>]) -> Vec<GlobalInfo> {
     let mut globals = BTreeMap::new();
     for object in objects {
         let Ok(name) = str::from_utf8(object.name) else { continue };
-        if object.name.ends_with(DESCRIPTOR_SUFFIX) || name.starts_with("__hip_cuid_") {
+        let is_bookkeeping =
+            [ALIAS_PREFIX, "__hip_cuid_", "__amdgcn_name_expr_"].map(|part| name.contains(part));
+        if object.name.ends_with(DESCRIPTOR_SUFFIX) || is_bookkeeping.contains(&true) {
             continue;
         }
         // A managed `x` is a pointer, and the variable itself is `x.managed`, which sorts later.
@@ -117,4 +122,23 @@ fn globals(objects: &[Object<'_>]) -> Vec<GlobalInfo> {
         globals.insert(name, GlobalInfo { name: name.to_owned(), size, writable });
     }
     globals.into_values().collect()
+}
+
+fn aliases(objects: &[Object<'_>], pointers: &BTreeMap<u64, u64>) -> Aliases {
+    let is_alias = |object: &&Object<'_>| object.name.starts_with(ALIAS_PREFIX.as_bytes());
+    let mut aliases = objects.iter().filter(is_alias).peekable();
+    if aliases.peek().is_none() {
+        return Aliases::default();
+    }
+    // A kernel's address is that of its first instruction.
+    let symbol = |object: &Object<'_>| match object.name.strip_suffix(DESCRIPTOR_SUFFIX) {
+        Some(kernel) => Some((entry_point(object)?, Arc::from(String::from_utf8_lossy(kernel)))),
+        None => Some((object.address, Arc::from(String::from_utf8_lossy(object.name)))),
+    };
+    let symbols: BTreeMap<u64, Arc<str>> = objects.iter().filter_map(symbol).collect();
+    let resolved = aliases.filter_map(|alias| {
+        let symbol = symbols.get(pointers.get(&alias.address)?)?;
+        Some((String::from_utf8_lossy(alias.name).into_owned(), Arc::clone(symbol)))
+    });
+    Aliases(resolved.collect())
 }

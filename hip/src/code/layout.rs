@@ -3,6 +3,7 @@
 //! `hipModuleLoadData` takes no length, and the loader behind it follows each offset and index
 //! in the file unchecked. So whatever it follows is checked here, in time linear in the file.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use object::LittleEndian as LE;
@@ -43,6 +44,8 @@ pub(super) struct Layout<'a> {
     sections: &'a [Section],
     /// The addresses that the loader allocates, as one block.
     loaded: Range<u64>,
+    /// The place and value of each pointer that the loader fills in.
+    pub pointers: BTreeMap<u64, u64>,
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<()> {
@@ -76,7 +79,8 @@ impl<'a> Layout<'a> {
             "its header misstates the section or segment table",
         )?;
 
-        let layout = Self { bytes, segments, sections, loaded: loaded_range(segments, bytes)? };
+        let loaded = loaded_range(segments, bytes)?;
+        let mut layout = Self { bytes, segments, sections, loaded, pointers: BTreeMap::new() };
         let names = layout.strings(header.e_shstrndx(LE).0.into())?;
         layout.check_sections(names)?;
         Ok(layout)
@@ -105,7 +109,7 @@ impl<'a> Layout<'a> {
         section.data_as_array(LE, self.bytes).map_err(damaged)
     }
 
-    fn check_sections(&self, names: &[u8]) -> Result<()> {
+    fn check_sections(&mut self, names: &[u8]) -> Result<()> {
         let first = object::bytes_of(&self.sections[0]);
         require(first.iter().all(|&byte| byte == 0), "its first section is not empty")?;
         let mut unclaimed = self.bytes.len();
@@ -139,7 +143,8 @@ impl<'a> Layout<'a> {
         Ok(())
     }
 
-    fn check_relocations(&self, section: &Section) -> Result<()> {
+    /// Checks a relocation section, and notes each address that the loader will write.
+    fn check_relocations(&mut self, section: &Section) -> Result<()> {
         let symbols = self.section(section.sh_link(LE))?;
         require(is_symbol_table(symbols), "relocations have no symbol table")?;
         let symbols = self.table::<Sym64<LE>>(symbols)?;
@@ -151,14 +156,15 @@ impl<'a> Layout<'a> {
         for relocation in relocations {
             // R_AMDGPU_ABS32_LO, R_AMDGPU_ABS32_HI and R_AMDGPU_ABS32.
             let width = if matches!(relocation.r_type(LE, false).0, 1 | 2 | 6) { 4 } else { 8 };
-            let is_resolvable = |symbol: &Sym64<LE>| {
+            let place = relocation.r_offset.get(LE);
+            let symbol = symbols.get(relocation.r_sym(LE, false) as usize).filter(|symbol| {
                 symbol.st_type() == elf::STT_NOTYPE || self.loaded.contains(&symbol.st_value(LE))
+            });
+            let Some(symbol) = symbol.filter(|_| holds(&self.loaded, place, width)) else {
+                return Err(damaged("a relocation points outside the loaded segments"));
             };
-            require(
-                holds(&self.loaded, relocation.r_offset.get(LE), width)
-                    && symbols.get(relocation.r_sym(LE, false) as usize).is_some_and(is_resolvable),
-                "a relocation points outside the loaded segments",
-            )?;
+            let value = symbol.st_value(LE).wrapping_add_signed(relocation.r_addend.get(LE));
+            self.pointers.insert(place, value);
         }
         Ok(())
     }

@@ -1,15 +1,24 @@
 //! Finds a symbol by the name that the source gave it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::{Error, ErrorKind, Result};
 
-/// The symbols that the compiler reported for C++ expressions such as `scale<float>`, which are
-/// spelled [`without_spacing`].
-#[derive(Clone, Default)]
-pub(crate) struct LoweredNames(pub BTreeMap<String, String>);
+/// Starts the name of an alias: a pointer, added to a program, to what a C++ expression names.
+pub(super) const ALIAS_PREFIX: &str = "__hip_alias_";
 
-impl LoweredNames {
+/// The name of the alias for an expression such as `scale<float>`.
+pub(crate) fn alias(expression: &str) -> String {
+    let digits = without_spacing(expression).into_bytes().into_iter().map(|b| format!("{b:02x}"));
+    digits.fold(ALIAS_PREFIX.to_owned(), |name, digits| name + &digits)
+}
+
+/// Each alias in a code object, and the symbol that it points to.
+#[derive(Default)]
+pub(super) struct Aliases(pub BTreeMap<String, Arc<str>>);
+
+impl Aliases {
     /// Finds `name` among `items`, which are sorted by `symbol`. `what` is for the error.
     pub fn find<'a, T>(
         &self,
@@ -19,8 +28,7 @@ impl LoweredNames {
         symbol: impl Fn(&T) -> &str,
     ) -> Result<&'a T> {
         let exactly = |name: &str| items.binary_search_by(|item| symbol(item).cmp(name)).ok();
-        if let Some(index) = exactly(name).or_else(|| exactly(self.0.get(&without_spacing(name))?))
-        {
+        if let Some(index) = exactly(name).or_else(|| exactly(self.0.get(&alias(name))?)) {
             return Ok(&items[index]);
         }
 
@@ -56,7 +64,7 @@ impl LoweredNames {
 }
 
 /// Keeps only the spaces that separate words, as in `unsigned int`.
-pub(crate) fn without_spacing(expression: &str) -> String {
+fn without_spacing(expression: &str) -> String {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let mut text = String::with_capacity(expression.len());
     for part in expression.trim_start().trim_start_matches('&').split_whitespace() {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use hip_sys::Version;
 
 use super::bytes::Bytes;
-use super::{GlobalInfo, Image, KernelInfo, LoweredNames, Target, bundle, check_size};
+use super::{GlobalInfo, Image, KernelInfo, Target, bundle, check_size};
 use crate::{Error, ErrorKind, Result};
 
 /// Compiled kernels, for one GPU architecture or for several.
 ///
-/// It comes from `hipcc --genco` or from a run-time compilation. Reading one needs no GPU and no
+/// It comes from `hipcc --genco` or a [`Program`](crate::Program). Reading one needs no GPU and no
 /// ROCm, and cloning one is cheap.
 ///
 /// ```no_run
@@ -44,15 +44,11 @@ impl CodeObject {
     /// damaged or larger than [`MAX_SIZE`](Self::MAX_SIZE), and
     /// [`IncompatibleCode`](ErrorKind::IncompatibleCode) if it is older than version 4.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        Self::with_names(bytes, &LoweredNames::default())
-    }
-
-    pub(crate) fn with_names(bytes: &[u8], names: &LoweredNames) -> Result<Self> {
         check_size(bytes.len() as u64)?;
         let file = Bytes::copied(bytes)?;
         let is_compressed = file.starts_with(bundle::COMPRESSED_MAGIC);
         let contents = if is_compressed { bundle::decompress(&file)? } else { file.clone() };
-        let image = |bytes| Image::parse(bytes, names.clone()).map(Arc::new);
+        let image = |bytes| Image::parse(bytes).map(Arc::new);
         let images = if contents.starts_with(bundle::MAGIC) {
             let entries = bundle::entries(&contents)?.into_iter();
             entries.map(|range| image(contents.part(range)?)).collect::<Result<_>>()?
@@ -90,7 +86,7 @@ impl CodeObject {
     /// Finds a kernel of the first target.
     ///
     /// The name is its symbol, its C++ name if that is not overloaded (`physics::step`), or an
-    /// instantiation that the compiler was asked for (`scale<float>`).
+    /// instantiation from [`Program::instantiate`](crate::Program::instantiate) (`scale<float>`).
     ///
     /// # Errors
     ///
@@ -120,7 +116,6 @@ impl CodeObject {
     }
 
     /// The best part for a GPU that this release of HIP can load.
-    #[allow(dead_code)]
     pub(crate) fn image_for(&self, gpu: &Target, runtime: Version) -> Result<Arc<Image>> {
         let candidates = self.candidates(gpu)?;
         if let Some(image) = candidates.iter().find(|image| image.suits(runtime)) {

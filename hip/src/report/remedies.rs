@@ -1,0 +1,37 @@
+//! What to do about a library that is missing.
+
+use hip_sys::{ErrorKind, Library};
+
+pub(crate) fn remedy_for(error: &hip_sys::Error) -> String {
+    let install = |what: &str, debian: &str, fedora: &str| {
+        if cfg!(windows) {
+            format!("install AMD's HIP SDK, or set HIP_PATH to a folder that has {what}")
+        } else {
+            format!(
+                "install {what} (`sudo apt install {debian}`, `sudo dnf install {fedora}`), or \
+                 set ROCM_PATH to where it is"
+            )
+        }
+    };
+    match (error.kind(), error.library()) {
+        (ErrorKind::Disabled, _) => unset("HIP_VISIBLE_DEVICES"),
+        (ErrorKind::NotFound, Library::Hip) if cfg!(windows) => {
+            "install AMD's display driver, which includes HIP".to_owned()
+        }
+        (ErrorKind::NotFound, Library::Rocblas) => install("rocBLAS", "librocblas-dev", "rocblas"),
+        (ErrorKind::NotFound, _) => install("HIP", "libamdhip64-dev", "rocm-hip"),
+        (ErrorKind::Unloadable, _) if cfg!(windows) => {
+            "reinstall AMD's driver and HIP SDK".to_owned()
+        }
+        (ErrorKind::Unloadable, _) => {
+            "run `ldd` on that file, and install what it lacks".to_owned()
+        }
+        (ErrorKind::SearchStarted, _) => "set the search path first thing in `main`".to_owned(),
+        _ => "use a release of ROCm 7".to_owned(),
+    }
+}
+
+/// The command that removes an environment variable.
+pub(super) fn unset(variable: &str) -> String {
+    if cfg!(windows) { format!("run `set {variable}=`") } else { format!("run `unset {variable}`") }
+}

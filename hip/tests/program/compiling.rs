@@ -1,0 +1,128 @@
+use hip::{ErrorKind, Program};
+
+use crate::{assert_is, compile, has_compiler};
+
+const EMPTY: &str = r#"extern "C" __global__ void empty() {}"#;
+
+fn uncached(source: &str) -> Program {
+    Program::new(source).no_cache()
+}
+
+#[test]
+fn the_usual_headers_work_in_a_file_saved_on_windows() {
+    if !has_compiler() {
+        return;
+    }
+    let source = include_str!("standard_headers.hip").lines().collect::<Vec<_>>().join("\r\n");
+    let program = uncached(&format!("\u{feff}{source}")).option("-Wall").option("-Werror");
+    let code = compile(&program).unwrap();
+    assert_eq!(code.kernel("everything").unwrap().params[1].name.as_deref(), Some("h"));
+}
+
+#[test]
+fn headers_defines_and_instantiations_reach_the_compiler() {
+    if !has_compiler() {
+        return;
+    }
+    let source = r#"
+        #include "near.h"
+        static_assert(sizeof(GREETING) == sizeof("a \"b\" c") && TWICE(2) == 4 && sizeof(uint32_t) == 4);
+        using Byte = unsigned char;
+        namespace n {
+        template <class T, int N> __global__ void fill(T* x, T value) {
+            __shared__ T tile[N * TILE];
+            tile[threadIdx.x] = value + bias<T>;
+            __syncthreads();
+            *x = tile[threadIdx.y];
+        }
+        }"#;
+    let program = uncached(source)
+        .name("my kernels/fill.hip")
+        .header("my kernels\\near.h", "\u{feff}#include \"../far.h\"\r\n#include <empty.h>")
+        .header("far.h", "template <class T> __device__ T bias = 1;")
+        .header("empty.h", "")
+        .define("TILE", 8)
+        .define("GREETING", r#""a \"b\" c""#)
+        .define("TWICE(x)", "2 * (x)")
+        .instantiate("n::fill<double, 2>")
+        .instantiate("&n::fill<double,2>")
+        .instantiate("n::fill<Byte, 2 + 2>")
+        .instantiate("bias<double>");
+    let code = hip::CodeObject::parse(compile(&program).unwrap().as_bytes()).unwrap();
+
+    assert!(code.targets().map(ToString::to_string).eq(["gfx900:xnack-"]));
+    assert_eq!(code.kernels().len(), 2);
+    let double = code.kernel("n::fill< double,2 >").unwrap();
+    assert_eq!((double.params[1].size, double.static_shared_bytes), (8, 128));
+    assert_eq!(code.kernel("n::fill<Byte, 2 + 2>").unwrap().static_shared_bytes, 32);
+    assert_eq!(code.global("bias<double>").unwrap().size, 8);
+    assert!(
+        code.globals().iter().all(|global| global.name.contains("bias")),
+        "{:?}",
+        code.globals()
+    );
+}
+
+#[test]
+fn an_error_shows_the_users_file_and_line() {
+    if !has_compiler() {
+        return;
+    }
+    let program = uncached("#include \"util.h\"\n\n__global__ void k() { missing(); }")
+        .name("C:\\src\\naïve \"k\".hip")
+        .instantiate("absent<int>")
+        .header("util.h", "\nstatic_assert(false, \"in the header\");");
+    let error = compile(&program).unwrap_err();
+    let words = [
+        "C:\\src\\naïve \"k\".hip:3:",
+        "missing",
+        "util.h:2:",
+        "in the header",
+        "instantiate(absent<int>)",
+    ];
+    assert_is(&error, ErrorKind::Compile, &words);
+    assert!(!error.to_string().contains("hip-program"), "{error}");
+    assert_eq!(error.call(), Some("hiprtcCompileProgram"));
+}
+
+#[test]
+fn a_target_that_the_compiler_does_not_know_is_refused_and_the_process_lives() {
+    if !has_compiler() {
+        return;
+    }
+    for name in ["gfx9999", "gfx99-generic"] {
+        let error = uncached(EMPTY).compile_for(&name.parse().unwrap()).unwrap_err();
+        assert_is(&error, ErrorKind::Unsupported, &[name, "gfx1030"]);
+    }
+    for name in ["gfx1030:xnack+", "gfx900:newthing+"] {
+        let error = uncached(EMPTY).compile_for(&name.parse().unwrap()).unwrap_err();
+        assert_is(&error, ErrorKind::Unsupported, &[name, "features"]);
+    }
+}
+
+#[test]
+fn a_target_with_features_compiles() {
+    if !has_compiler() {
+        return;
+    }
+    let target = "gfx90a:sramecc+:xnack-".parse().unwrap();
+    assert!(uncached(EMPTY).compile_for(&target).unwrap().targets().eq([&target]));
+}
+
+#[test]
+fn malformed_parts_are_refused_before_any_compiler_is_needed() {
+    let program = || uncached(EMPTY);
+    for (program, word) in [
+        (program().header("../escape.h", ""), "../escape.h"),
+        (program().header("/tmp/escape.h", ""), "/tmp/escape.h"),
+        (program().header("program.hip", ""), "both named"),
+        (program().define("A B", 1), "A B"),
+        (program().define("A", "1\n#include <x>"), "one line"),
+        (program().option("--offload-arch=gfx9999"), "gfx9999"),
+        (program().option("-fgpu-rdc"), "bitcode"),
+        (program().instantiate(" & "), "scale<float"),
+        (program().instantiate("k\", 0}; int x"), "scale<float"),
+    ] {
+        assert_is(&compile(&program).unwrap_err(), ErrorKind::InvalidArgument, &[word]);
+    }
+}
