@@ -177,3 +177,20 @@ fn a_peer_copy_is_ordered_on_both_devices() {
     assert_eq!(here.download(&dst).unwrap(), [4; 8]);
     near.finish();
 }
+
+#[test]
+fn replays_never_overlap_even_if_no_tracked_buffer_says_so() {
+    let rig = Rig::stalled();
+    let [one, two] = rig.streams();
+    let (x, y) = (one.upload(&[1.0; 8]).unwrap(), one.upload(&[0.0; 8]).unwrap());
+    let (saxpy, grid) = (rig.saxpy().unwrap(), crate::Grid::linear(8, 8));
+    // SAFETY: the buffers outlive the replays, which take turns.
+    let launch = |recorder: &crate::Recorder| unsafe {
+        saxpy.launch(recorder, grid, (1.0, x.ptr(), y.ptr(), 8))
+    };
+    let graph = rig.device.graph(launch).unwrap();
+    graph.launch(&one).unwrap();
+    graph.launch(&two).unwrap();
+    assert_eq!(two.download(&y).unwrap(), [2.0; 8]);
+    rig.finish();
+}
