@@ -17,8 +17,11 @@ impl RawStream<'_> {
     }
 
     /// Keeps the stream from being destroyed, for a library handle that remembers it.
-    pub fn keep_alive(self) -> impl Send + Sync + 'static + use<> {
-        self.0.handle()
+    ///
+    /// `None` for a [borrowed](crate::Stream::borrow_raw) stream, which the handle must forget
+    /// before the submission ends.
+    pub fn keep_alive(self) -> Option<impl Send + Sync + 'static + use<>> {
+        self.0.handle().filter(|stream| stream.owned)
     }
 
     /// Enqueues Rust code on a stream of the host device. A graph runs it at each replay.

@@ -114,8 +114,8 @@ impl Stream {
     /// Uses a HIP stream that somebody else owns. Dropping this one blocks until it has drained.
     ///
     /// # Safety
-    /// As for [`adopt_raw`](Self::adopt_raw), but its owner may destroy it once this value, its
-    /// events and every library handle used on it are dropped.
+    /// As for [`adopt_raw`](Self::adopt_raw), but its owner may destroy it once this value and its
+    /// events are dropped.
     pub unsafe fn borrow_raw(device: Device, raw: hip_sys::hipStream_t) -> Result<Self> {
         Self::from_raw(device, raw, false)
     }
