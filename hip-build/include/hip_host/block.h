@@ -1,0 +1,144 @@
+// The running block: thread indices, barriers, traps, and the calls back into the hip crate.
+#pragma once
+
+HIP_HOST_BEGIN
+
+constexpr int warpSize = 64;
+
+namespace hip_host {
+
+// Event, Scope and Block have twins in hip/src/backend/host/kernel/abi.rs.
+enum class Event : uint32_t { finished, barrier, exchange, trap };
+
+struct Scope;
+
+struct Block {
+    uint32_t grid[3];
+    uint32_t size[3];
+    uint64_t first;
+    uint64_t count;
+    const unsigned char* arguments;
+    void* dynamic_shared;
+    void (*suspend)(const void* fiber, Event);
+    uint32_t leader;
+    uint32_t trap_at[6];
+    const char* trap_reason;
+    uint64_t active;
+    uint64_t ballot;
+    const Scope* positions[warpSize];
+    uint64_t offered[warpSize];
+    uint64_t delivered[warpSize];
+};
+
+// The thread loop vectorises only if no store of the kernel's can change an index. GCC sees that
+// their addresses never escape; clang needs them to have a type that no kernel uses.
+#ifdef __clang__
+struct Index {
+    enum Value : unsigned {} x_, y_, z_;
+    unsigned get_x() const { return x_; }
+    unsigned get_y() const { return y_; }
+    unsigned get_z() const { return z_; }
+    void set_x(unsigned value) { x_ = Value(value); }
+    void set_y(unsigned value) { y_ = Value(value); }
+    void set_z(unsigned value) { z_ = Value(value); }
+    __declspec(property(get = get_x, put = set_x)) unsigned x;
+    __declspec(property(get = get_y, put = set_y)) unsigned y;
+    __declspec(property(get = get_z, put = set_z)) unsigned z;
+#else
+struct Index {
+    unsigned x, y, z;
+#endif
+    operator dim3() const { return {x, y, z}; }
+    operator uint3() const { return {x, y, z}; }
+};
+
+HIP_HOST_INLINE Index to_index(unsigned x, unsigned y, unsigned z) {
+    Index index;
+    index.x = x;
+    index.y = y;
+    index.z = z;
+    return index;
+}
+
+}  // namespace hip_host
+
+thread_local hip_host::Index threadIdx, blockIdx, blockDim, gridDim;
+
+namespace hip_host {
+
+thread_local Block* block;
+thread_local const void* fiber;
+thread_local Scope* scope;
+// Whether a thread of this block has waited, so that its later threads run as fibers.
+thread_local bool on_fibers;
+
+HIP_HOST_INLINE unsigned thread_rank() {
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
+// Lets the block's other threads run until the event is over.
+HIP_HOST_INLINE void wait(Event event) {
+    if (!on_fibers) {
+        on_fibers = true;
+        block->leader = thread_rank();
+    }
+    const Index own_index = threadIdx;
+    const void* own_fiber = fiber;
+    Scope* own_scope = scope;
+    block->suspend(own_fiber, event);
+    scope = own_scope;
+    threadIdx = own_index;
+    fiber = own_fiber;
+}
+
+// Fails the launch. The fiber is dropped where it stands, so nothing unwinds.
+[[noreturn]] inline void trap(const char* reason) {
+    // Where blocks run as one row, threadIdx.x counts from the start of the grid.
+    const uint32_t at[] = {blockIdx.x + threadIdx.x / blockDim.x, blockIdx.y,  blockIdx.z,
+                           threadIdx.x % blockDim.x,              threadIdx.y, threadIdx.z};
+    memcpy(block->trap_at, at, sizeof at);
+    block->trap_reason = reason;
+    for (;;) block->suspend(fiber, Event::trap);
+}
+
+// What an `extern __shared__` array is initialised with, once hip-build has made it a pointer.
+struct DynamicShared {
+    template <class T>
+    operator T*() const { return static_cast<T*>(block->dynamic_shared); }
+};
+
+// Sets those that are declared outside any function. hip-build writes it.
+inline void bind_dynamic_shared();
+
+}  // namespace hip_host
+
+HIP_HOST_INLINE void __syncthreads() { hip_host::wait(hip_host::Event::barrier); }
+
+inline int __syncthreads_count(int predicate) {
+    static thread_local int votes;
+    votes = 0;
+    __syncthreads();
+    votes += predicate != 0;
+    __syncthreads();
+    const int total = votes;
+    __syncthreads();
+    return total;
+}
+inline int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }
+inline int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
+
+[[noreturn]] inline void abort() { hip_host::trap("it called abort"); }
+
+// Flushed at once: Rust's output does not go through C's buffer, and would overtake it.
+inline int printf(const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int written = vprintf(format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    return written;
+}
+
+inline long long clock64() { return ::clock(); }
+
+HIP_HOST_END

@@ -1,0 +1,162 @@
+//! Recasts a kernel as a function that runs a whole block, in loops over its threads.
+//!
+//! The statements between two barriers are a *region*, and each region becomes one loop. A barrier
+//! may stand in a `for` or an `if` whose control is the same for every thread; such a statement is
+//! then executed once, around the loops. A variable that outlives its region is computed afresh
+//! in the later ones if that gives the same value, and otherwise has a slot for each thread.
+//!
+//! Any order of threads between barriers is one that a GPU may take too, so this changes no
+//! correct kernel. What is not understood here makes the kernel stay on fibers, and what syntax
+//! cannot show is put to the compiler as `const` or `static_assert`. include/hip_host/loops.h is
+//! the other half.
+
+mod declarations;
+mod facts;
+mod purity;
+mod regions;
+mod statements;
+
+use std::collections::HashSet;
+
+use self::facts::Facts;
+use self::purity::Variable;
+use self::regions::Region;
+use super::edits::Edits;
+use super::reach::Reach;
+use crate::read::{Expanded, Function, Outline, Syntax};
+
+/// Each region repeats the variables before it, so size is limited.
+const MAX_KERNEL_BYTES: usize = 32 << 10;
+
+pub(super) struct Recast {
+    /// The function, without its template header.
+    pub code: String,
+    /// Whether blocks that are neighbours in x may run as one long row.
+    pub fused: bool,
+}
+
+pub(super) struct Recaster<'a> {
+    expanded: &'a Expanded,
+    outline: &'a Outline<'a>,
+    edits: &'a Edits,
+    waiting: &'a Reach<'a>,
+    facts: Facts<'a>,
+}
+
+/// The state of recasting one kernel. Its methods return `None` to give up.
+struct Writer<'a> {
+    file: &'a Recaster<'a>,
+    /// The names that the kernel may change, and where.
+    changes: Vec<(&'a str, usize)>,
+    /// Whether threads may hold a lock, which must not be left held at the end of a region.
+    takes_locks: bool,
+    /// The variables in scope, outermost first.
+    variables: Vec<Variable<'a>>,
+    region: Region<'a>,
+    code: String,
+    next_name: usize,
+    /// Whether a thread keeps anything from one region to the next.
+    keeps_state: bool,
+}
+
+impl<'a> Recaster<'a> {
+    pub fn new(
+        expanded: &'a Expanded,
+        outline: &'a Outline<'a>,
+        edits: &'a Edits,
+        waiting: &'a Reach<'a>,
+    ) -> Self {
+        Self { expanded, outline, edits, waiting, facts: Facts::new(outline) }
+    }
+
+    pub fn recast(&'a self, kernel: &Function<'a>, name: &str) -> Option<Recast> {
+        if !self.can_be_copied(kernel) || self.waiting.is_hidden_from(kernel) {
+            return None;
+        }
+        let mut writer = Writer {
+            file: self,
+            changes: self.facts.changes(kernel.body),
+            takes_locks: self.facts.locking.is_reached_by(kernel),
+            variables: Vec::new(),
+            region: Region::default(),
+            code: String::new(),
+            next_name: 0,
+            keeps_state: false,
+        };
+        let names = kernel.members().into_iter().filter_map(|member| member.name);
+        writer.parameters(&names.collect::<Vec<_>>(), kernel.body);
+        writer.scope(kernel.body, true)?;
+
+        let parameters: String = (kernel.parameters.children().into_iter())
+            .filter(|parameter| parameter.text() != "void")
+            .map(|parameter| format!(", {}", parameter.text()))
+            .collect();
+        let code = format!(
+            "HIP_INLINE inline void {name}(hip_host::Threads& hip_threads{parameters}) {{\n\
+             const hip_host::Index blockIdx = hip_threads.block, blockDim = hip_threads.size, \
+             gridDim = hip_threads.grid;\n{}}} }}\n",
+            writer.code
+        );
+        let is_blockless =
+            !self.waiting.is_reached_by(kernel) && !self.facts.block_bound.is_reached_by(kernel);
+        Some(Recast { code, fused: is_blockless && !writer.keeps_state })
+    }
+
+    /// Whether a copy of the kernel's text, cut into lambdas, means what the original does.
+    fn can_be_copied(&self, kernel: &Function<'_>) -> bool {
+        let is_rival = |other: &Function<'_>| {
+            other.is_specialisation() && other.name.last_name() == kernel.name.last_name()
+        };
+        let is_awkward = |node: Syntax<'_>| match node.kind() {
+            "goto_statement"
+            | "labeled_statement"
+            | "gnu_asm_expression"
+            | "decltype"
+            | "variadic_parameter_declaration" => true,
+            // The copy would have a variable of its own.
+            "declaration" => {
+                node.has_word("static")
+                    && !["thread_local", "const", "constexpr"]
+                        .iter()
+                        .any(|word| node.has_word(word))
+            }
+            "identifier" => matches!(
+                node.text(),
+                "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__" | "alloca" | "__builtin_alloca"
+            ),
+            _ => false,
+        };
+        kernel.item.range().len() <= MAX_KERNEL_BYTES
+            && kernel.name.is("identifier")
+            && !kernel.item.has_error()
+            && !self.expanded.code[kernel.item.range()].contains("#pragma")
+            && !self.outline.kernels.iter().any(is_rival)
+            && !kernel.item.descendants().any(is_awkward)
+    }
+}
+
+impl<'a> Writer<'a> {
+    fn fresh_name(&mut self) -> String {
+        self.next_name += 1;
+        format!("hip_{}", self.next_name)
+    }
+
+    fn is_changed(&self, name: &str, within: std::ops::Range<usize>) -> bool {
+        self.changes.iter().any(|(changed, at)| *changed == name && within.contains(at))
+    }
+
+    fn variable(&self, name: &str) -> Option<&Variable<'a>> {
+        self.variables.iter().rfind(|variable| variable.name == name)
+    }
+
+    /// Whether declaring `name` here would change what an earlier name means when it is repeated.
+    fn would_shadow(&self, name: &str, own_names: &HashSet<&str>) -> bool {
+        matches!(name, "threadIdx" | "blockIdx" | "blockDim" | "gridDim")
+            || name.starts_with("hip_")
+            || own_names.contains(name)
+            || self
+                .variables
+                .iter()
+                .any(|variable| variable.name == name || variable.uses.contains(name))
+    }
+}

@@ -1,0 +1,261 @@
+//! The native build: the file's code, lightly rewritten, and a table of entry points.
+
+mod edits;
+mod loops;
+mod positions;
+mod reach;
+
+use std::fmt::Write;
+use std::path::Path;
+
+use self::edits::Edits;
+use self::loops::Recaster;
+use self::reach::Reach;
+use crate::error::{Error, Result};
+use crate::read::{Expanded, Function, MarkKind, Outline, Syntax};
+use crate::signature::{HOST_ROOT, Kernel};
+use crate::sources::quoted;
+use crate::toolchain::Toolchain;
+use crate::types::Passing;
+
+/// The sections that hold a program's start-up and exit code, in ELF, PE and Mach-O.
+const LOAD_TIME_SECTIONS: &[&str] = &[
+    ".init_array",
+    ".fini_array",
+    ".ctors",
+    ".dtors",
+    ".CRT$XC",
+    "__mod_init_func",
+    "__mod_term_func",
+    "__init_offsets",
+];
+
+/// For the recast kernels, which are written after the headers' own macros have gone.
+const INLINE: &str = "#ifdef __GNUC__\n#define HIP_INLINE __attribute__((always_inline))\n#else\n#define HIP_INLINE\n#endif";
+
+pub(crate) struct Translation<'a> {
+    expanded: &'a Expanded,
+    outline: &'a Outline<'a>,
+    /// What makes the code valid C++.
+    edits: Edits,
+}
+
+impl<'a> Translation<'a> {
+    pub fn new(expanded: &'a Expanded, outline: &'a Outline<'a>) -> Self {
+        let mut edits = Edits::default();
+        // C linkage would escape the namespace, and a kernel named `read` would replace libc's.
+        for linkage in &outline.linkages {
+            edits.replace(linkage.range(), "\"C++\"");
+        }
+        for &item in &outline.items {
+            for node in item.descendants().filter(|node| node.is("declaration")) {
+                if node.has_word("extern") && node.has_word("thread_local") {
+                    point_at_dynamic_shared(node, node != item, &mut edits);
+                }
+            }
+        }
+        Self { expanded, outline, edits }
+    }
+
+    /// The code followed by `probe`. Without `bodies`, functions are left empty where possible.
+    pub fn for_probe(&self, probe: &str, bodies: bool) -> String {
+        let mut edits = self.edits.clone();
+        let nodes = self
+            .outline
+            .items
+            .iter()
+            .flat_map(|item| item.walk(|node| !node.is("compound_statement")));
+        for function in nodes.filter(|node| !bodies && node.is("function_definition")) {
+            let shapes_types =
+                function.has_word("constexpr") || function.field_text("type").contains("auto");
+            if let Some(body) = function.field("body").filter(|_| !shapes_types) {
+                edits.replace(
+                    body.range(),
+                    format!("{{}}{}", self.expanded.line_directive(body.end())),
+                );
+            }
+        }
+        self.assemble(&edits, probe, "extern \"C\" { const void* hip_probe = &hip_description; }")
+    }
+
+    /// Compiles `kernels` to `object`, which defines their table as `symbol`.
+    pub fn compile(
+        &self,
+        toolchain: &Toolchain,
+        loops: bool,
+        kernels: &mut [Kernel],
+        symbol: &str,
+        object: &Path,
+    ) -> Result<()> {
+        self.warn_of_lockstep();
+        let mut compile = |loops| toolchain.compile(&self.code(loops, kernels, symbol), object);
+        // The loops assert to the compiler what the recasting assumed, and cannot be used if it objects.
+        let bytes = if loops { compile(true).or_else(|_| compile(false)) } else { compile(false) }?;
+        let holds = |name: &&str| bytes.windows(name.len()).any(|window| window == name.as_bytes());
+        if LOAD_TIME_SECTIONS.iter().any(holds) {
+            let file = self.expanded.location(self.expanded.code.len());
+            let file = file.rsplit_once(':').map_or(&*file, |(file, _)| file);
+            return Err(Error::new(format!("{file} has code that would run when the program starts or ends"))
+                .help("give global variables constant initialisers, and remove constructor functions and <iostream>"));
+        }
+        Ok(())
+    }
+
+    fn code(&self, loops: bool, kernels: &mut [Kernel], symbol: &str) -> String {
+        let mut edits = self.edits.clone();
+        positions::track(self.outline, &mut edits);
+        let waiting =
+            Reach::new(self.outline, |node| node.is("identifier") && reach::waits(node.text()));
+        let recaster = Recaster::new(self.expanded, self.outline, &self.edits, &waiting);
+
+        let mut table = String::from("\n#line 1 \"the kernels' table\"\n");
+        let mut rows = String::new();
+        for (number, function) in self.outline.kernels.iter().enumerate() {
+            let mut instances =
+                kernels.iter_mut().filter(|kernel| kernel.function == number).peekable();
+            if instances.peek().is_none() {
+                continue;
+            }
+            let may_wait = waiting.is_reached_by(function);
+            let recast =
+                loops.then(|| recaster.recast(function, &format!("hip_loops_{number}"))).flatten();
+            let header = function
+                .template
+                .map_or(String::new(), |list| format!("template {} ", list.text()));
+            let bounds = function.bounds.unwrap_or("(1024)");
+            let mut added = format!(
+                "\n{header}constexpr uint32_t hip_bound_{number}() {{ return hip_host::max_threads{bounds}; }}\n"
+            );
+            if let Some(recast) = &recast {
+                added.extend([&header, &recast.code].map(String::as_str));
+            }
+            edits.insert(
+                function.item.end(),
+                added + &self.expanded.line_directive(function.item.end()),
+            );
+
+            for kernel in instances {
+                let sibling = |name: &str| {
+                    format!(
+                        "{HOST_ROOT}{}{name}_{number}{}",
+                        scope_of(function),
+                        kernel.template_arguments()
+                    )
+                };
+                let launcher = format!("hip_host::Launcher<&{HOST_ROOT}{}>", kernel.expression);
+                let fast = match &recast {
+                    Some(recast) => {
+                        format!("{launcher}::loops<&{}, {}>()", sibling("hip_loops"), recast.fused)
+                    }
+                    None => format!("{launcher}::fast<{may_wait}>()"),
+                };
+                let list = format!("hip_parameters_{}", rows.lines().count());
+                let _ = writeln!(
+                    table,
+                    "const hip_host::Parameter {list}[] = {{{}{{}}}};",
+                    parameter_rows(kernel)
+                );
+                let (name, count) = (quoted(&kernel.expression), kernel.parameters.len());
+                let _ = writeln!(
+                    rows,
+                    "{{{name}, {list}, {count}, {}(), {launcher}::general<{may_wait}>(), {fast}}},",
+                    sibling("hip_bound")
+                );
+                kernel.on_host = Some(match (&recast, may_wait) {
+                    (Some(_), _) => "its threads run as loops",
+                    (None, true) => "its threads run as fibers once one of them waits",
+                    (None, false) => "its threads run one after another",
+                });
+            }
+        }
+
+        let _ = writeln!(table, "const hip_host::Kernel hip_kernel_table[] = {{{rows}{{}}}};");
+        let bind = |path| format!("{HOST_ROOT}{path} = DynamicShared();");
+        let binds: String = self.outline.dynamic_shared.iter().map(bind).collect();
+        let _ = writeln!(table, "inline void hip_host::bind_dynamic_shared() {{ {binds} }}");
+        table += "const hip_host::Global hip_global_table[] = {";
+        for path in &self.outline.globals {
+            let name = format!("{HOST_ROOT}{path}");
+            let _ = writeln!(
+                table,
+                "{{{}, &{name}, sizeof {name}, hip_host::is_writable<decltype({name})>}},",
+                quoted(path)
+            );
+        }
+        let (kernels, globals) = (kernels.len(), self.outline.globals.len());
+        let module = format!(
+            "extern \"C\" const hip_host::Module {symbol} = \
+             {{hip_host::abi_version, {kernels}, {globals}, hip_kernel_table, hip_global_table}};"
+        );
+        self.assemble(&edits, &(table + "{}};"), &module)
+    }
+
+    /// The whole translation unit. `inside` shares the namespace of the user's code.
+    fn assemble(&self, edits: &Edits, inside: &str, outside: &str) -> String {
+        let Expanded { system, code, .. } = self.expanded;
+        let code = edits.apply(code, 0..code.len());
+        format!(
+            "{system}\n{INLINE}\nnamespace {{ namespace hip_kernels {{\n{code}\n{inside}\n}} }}\n{outside}\n"
+        )
+    }
+
+    /// Old reductions skip the last barriers and trust a wavefront's lanes to run in step.
+    fn warn_of_lockstep(&self) {
+        let volatile =
+            Reach::new(self.outline, |node| node.is("type_qualifier") && node.text() == "volatile");
+        for kernel in &self.outline.kernels {
+            let shares = self
+                .expanded
+                .marks_in(kernel.body.range())
+                .iter()
+                .any(|mark| mark.kind == MarkKind::Shared);
+            if shares
+                && volatile.is_reached_by(kernel)
+                && !kernel.body.names().any(|name| name == "__threadfence")
+            {
+                println!(
+                    "cargo::warning={}: `{}` uses `volatile` and shared memory; if it counts on lanes running \
+                     in step, it is wrong on the host and needs __syncthreads() or shuffles",
+                    self.expanded.location(kernel.name.start()),
+                    kernel.path
+                );
+            }
+        }
+    }
+}
+
+/// The namespaces that a kernel's definition stands in, with a trailing `::`.
+fn scope_of<'a>(function: &'a Function<'_>) -> &'a str {
+    &function.path[..function.path.len() - function.name.tidy().len()]
+}
+
+fn parameter_rows(kernel: &Kernel) -> String {
+    let rows = kernel.parameters.iter().map(|parameter| match parameter.passing {
+        Passing::Value => {
+            format!("{{{}, {}, false}}, ", quoted(&parameter.name), parameter.ty.size())
+        }
+        Passing::In | Passing::InOut => {
+            format!("{{{}, sizeof(void*), true}}, ", quoted(&parameter.name))
+        }
+    });
+    rows.collect()
+}
+
+/// Turns `extern __shared__ T name[];` into a pointer to the launch's shared memory.
+fn point_at_dynamic_shared(declaration: Syntax<'_>, in_function: bool, edits: &mut Edits) {
+    for word in declaration.children() {
+        if word.text() == "extern" || word.text() == "thread_local" && in_function {
+            edits.replace(word.range(), "");
+        }
+    }
+    for declarator in declaration.fields("declarator") {
+        let array = declarator.layers().filter(|layer| layer.is("array_declarator")).last();
+        let (Some(array), Some(name)) = (array, declarator.declared_name()) else { continue };
+        if in_function {
+            edits.replace(array.range(), format!("(*const {})", name.text()));
+            edits.insert(declarator.end(), " = hip_host::DynamicShared()");
+        } else {
+            edits.replace(array.range(), format!("(*{})", name.text()));
+        }
+    }
+}
