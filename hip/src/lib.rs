@@ -19,7 +19,7 @@
 //! | Pick a device | [`Device`] |
 //! | Submit and wait for work | [`Stream`], [`Queue`], [`Event`], [`Graph`] |
 //! | Hold data | [`DeviceBuffer`], [`View`], [`ViewMut`], [`PinnedBuffer`], [`ManagedBuffer`] |
-//! | Run kernels | [`Program`], [`CodeObject`], [`Module`], [`Kernel`], [`Grid`] |
+//! | Run kernels | [`include_kernels!`], [`Program`], [`CodeObject`], [`Module`], [`Kernel`], [`Grid`] |
 //! | Bind another ROCm library | [`Queue::submit`], [`Tracked`], [`sys`] |
 //!
 //! Work on any streams and threads is ordered wherever it conflicts, and whatever it uses lives
@@ -28,6 +28,8 @@
 mod backend;
 mod code;
 mod device;
+#[doc(hidden)]
+pub mod embedded;
 mod error;
 mod event;
 mod global;
@@ -54,6 +56,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use event::{Event, EventFuture};
 pub use global::Global;
 pub use graph::{Graph, Recorder};
+#[cfg(feature = "half")]
+pub use half;
 pub use hip_sys::{self as sys, Version, search_first, search_only};
 pub use kernel::{Arg, Args, Grid, In, InOut, Kernel, KernelAttributes, Param, Params};
 pub use memory::{

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
+use crate::backend::host::Native;
 use crate::backend::{Code, Handle};
-use crate::code::Image;
+use crate::code::{Aliases, Image, alias};
 use crate::{
-    Access, CodeObject, Device, Error, ErrorKind, Global, Kernel, Params, Properties, Result,
-    Tracked,
+    Access, CodeObject, Device, Error, ErrorKind, Global, GlobalInfo, Kernel, KernelInfo, Params,
+    Properties, Result, Tracked,
 };
 
 /// Code loaded on one device, and the kernels and variables in it.
@@ -21,8 +22,14 @@ pub struct Module(Tracked<Loaded>);
 struct Loaded {
     device: Device,
     raw: Handle,
+    contents: Contents,
+}
+
+enum Contents {
     /// The runtime keeps a pointer to the bytes.
-    image: Arc<Image>,
+    Image(Arc<Image>),
+    /// Both lists are sorted by name.
+    Native { kernels: Vec<KernelInfo>, globals: Vec<GlobalInfo>, names: Aliases },
 }
 
 impl Drop for Loaded {
@@ -55,7 +62,25 @@ impl Module {
         let image = code.image_for(target, *runtime)?;
         // SAFETY: the image has been checked and is kept below; the caller answers for its code.
         let raw = unsafe { device.backend().load_module(Code::Elf(image.bytes())) }?;
-        Ok(Self(Tracked::new(device, Loaded { device, raw, image })))
+        Ok(Self(Tracked::new(device, Loaded { device, raw, contents: Contents::Image(image) })))
+    }
+
+    /// Makes a module of code that is part of the program.
+    ///
+    /// # Safety
+    /// No other module is ever made of `native`: nothing would order their uses of its variables.
+    pub(crate) unsafe fn load_native(native: Native) -> Result<Self> {
+        let device = Device::host();
+        // SAFETY: hip-build refuses code that would run at load.
+        let raw = unsafe { device.backend().load_module(Code::Native(native)) }?;
+        let (mut kernels, mut globals) = (native.kernels(), native.globals());
+        kernels.sort_by(|a, b| a.name.cmp(&b.name));
+        globals.sort_by(|a, b| a.name.cmp(&b.name));
+        let spellings =
+            kernels.iter().map(|kernel| (alias(&kernel.name), kernel.name.as_str().into()));
+        let names = Aliases(spellings.collect());
+        let contents = Contents::Native { kernels, globals, names };
+        Ok(Self(Tracked::new(device, Loaded { device, raw, contents })))
     }
 
     /// The device that it is loaded on.
@@ -70,12 +95,24 @@ impl Module {
     /// If there is no such kernel, or if the number of its parameters, their sizes or which are
     /// pointers differ from `P`.
     pub fn kernel<P: Params>(&self, name: &str) -> Result<Kernel<P>> {
-        Kernel::new(self, self.0.image.kernel(name)?)
+        let info = match &self.0.contents {
+            Contents::Image(image) => image.kernel(name),
+            Contents::Native { kernels, names, .. } => {
+                names.find("kernel", name, kernels, |kernel| &kernel.name)
+            }
+        };
+        Kernel::new(self, info?)
     }
 
     /// The `__device__` or `__constant__` variable with this name, as an array of `T`.
     pub fn global<T: Pod>(&self, name: &str) -> Result<Global<T>> {
-        Global::new(self, self.0.image.global(name)?)
+        let info = match &self.0.contents {
+            Contents::Image(image) => image.global(name),
+            Contents::Native { globals, names, .. } => {
+                names.find("variable", name, globals, |global| &global.name)
+            }
+        };
+        Global::new(self, info?)
     }
 
     pub(crate) fn raw(&self) -> Handle {
@@ -90,6 +127,10 @@ impl Module {
 
 impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a module of {} kernels on {}", self.0.image.kernels.len(), self.device())
+        let kernels = match &self.0.contents {
+            Contents::Image(image) => image.kernels.len(),
+            Contents::Native { kernels, .. } => kernels.len(),
+        };
+        write!(f, "a module of {kernels} kernels on {}", self.device())
     }
 }

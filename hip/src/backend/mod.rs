@@ -82,6 +82,8 @@ impl Word {
 pub(crate) enum Code<'a> {
     /// A checked ELF image, which outlives the module.
     Elf(&'a [u8]),
+    /// Code for the CPU that is linked into the program.
+    Native(host::Native),
 }
 
 /// Work for the CPU. A graph runs it again at each replay.

@@ -17,7 +17,7 @@ use std::fmt::Display;
 
 pub(crate) use self::image::Image;
 pub use self::info::{GlobalInfo, KernelInfo, ParamInfo, ParamKind};
-pub(crate) use self::names::alias;
+pub(crate) use self::names::{Aliases, alias};
 pub use self::object::CodeObject;
 pub use self::target::Target;
 use crate::{Error, ErrorKind, Result};

@@ -16,7 +16,7 @@ pub(crate) fn alias(expression: &str) -> String {
 
 /// Each alias in a code object, and the symbol that it points to.
 #[derive(Default)]
-pub(super) struct Aliases(pub BTreeMap<String, Arc<str>>);
+pub(crate) struct Aliases(pub BTreeMap<String, Arc<str>>);
 
 impl Aliases {
     /// Finds `name` among `items`, which are sorted by `symbol`. `what` is for the error.

@@ -291,7 +291,9 @@ impl Backend for Amd {
     }
 
     unsafe fn load_module(&self, code: Code<'_>) -> Result<Handle> {
-        let Code::Elf(image) = code;
+        let Code::Elf(image) = code else {
+            return Err(Error::new(ErrorKind::Unsupported, "a GPU cannot run code for the CPU"));
+        };
         // SAFETY: every offset in the image has been checked, and it outlives the module.
         self.create(|out| unsafe { call!(hipModuleLoadData(out, image.as_ptr().cast())) })
     }

@@ -10,6 +10,7 @@ use std::ffi::c_void;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
+pub(crate) use self::kernel::Native;
 use self::lane::Lane;
 use super::{Allocation, Backend, Code, Handle, Job, MemoryKind, Rows, Word};
 use crate::sync::lock;
@@ -231,8 +232,7 @@ impl Backend for Host {
     }
 
     unsafe fn load_module(&self, code: Code<'_>) -> Result<Handle> {
-        // SAFETY: the back-end contract.
-        unsafe { kernel::load(code) }
+        kernel::load(code)
     }
 
     // Native code is part of the program, and is never unloaded.
