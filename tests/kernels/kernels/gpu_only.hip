@@ -1,0 +1,1 @@
+__global__ void first_lane(int* out) { out[threadIdx.x] = __builtin_amdgcn_readfirstlane(threadIdx.x + 5); }
