@@ -107,8 +107,8 @@ impl Crew<'_> {
     /// Runs the threads from `leader` on to their ends. The leader has stopped for `event`.
     fn finish_block(&mut self, leader: usize, event: Event) -> Result<()> {
         let threads = self.fibers.len();
-        let mut ready = [0u64; MAX_WAVEFRONTS];
-        for (wave, ready) in ready.iter_mut().enumerate() {
+        let waves = &mut [0u64; MAX_WAVEFRONTS][..threads.div_ceil(WAVEFRONT)];
+        for (wave, ready) in waves.iter_mut().enumerate() {
             let below =
                 |rank: usize| !u64::MAX.unbounded_shl(rank.saturating_sub(wave * WAVEFRONT) as u32);
             *ready = below(threads) & !below(leader + 1);
@@ -119,10 +119,10 @@ impl Crew<'_> {
         // Each pass takes every wavefront to the next barrier. A thread that has returned is not
         // waited for, as on a GPU.
         loop {
-            for wave in leader / WAVEFRONT..threads.div_ceil(WAVEFRONT) {
-                ready[wave] = self.run_wavefront(wave, ready[wave], mem::take(&mut stopped))?;
+            for (wave, ready) in waves.iter_mut().enumerate().skip(leader / WAVEFRONT) {
+                *ready = self.run_wavefront(wave, *ready, mem::take(&mut stopped))?;
             }
-            if ready == [0; MAX_WAVEFRONTS] {
+            if waves.iter().all(|&ready| ready == 0) {
                 return Ok(());
             }
         }
