@@ -4,6 +4,7 @@
 
 mod call;
 mod element;
+mod host;
 
 pub use call::{Diagonal, Side, Triangle};
 pub use element::{Element, GemmInput, GemmOutput, GemmType, Scalar};
