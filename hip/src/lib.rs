@@ -16,7 +16,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Pick a device | [`Device`] |
+//! | Pick a device | [`Device`], [`Report`] |
 //! | Submit and wait for work | [`Stream`], [`Queue`], [`Event`], [`Graph`] |
 //! | Hold data | [`DeviceBuffer`], [`View`], [`ViewMut`], [`PinnedBuffer`], [`ManagedBuffer`] |
 //! | Run kernels | [`include_kernels!`], [`Program`], [`CodeObject`], [`Module`], [`Kernel`], [`Grid`] |
@@ -43,7 +43,7 @@ mod module;
 mod order;
 mod program;
 mod queue;
-mod report;
+pub mod report;
 mod stream;
 mod sync;
 mod tracked;
@@ -68,5 +68,6 @@ pub use module::Module;
 pub use order::Access;
 pub use program::Program;
 pub use queue::{Queue, RawStream};
+pub use report::Report;
 pub use stream::{Priority, Stream};
 pub use tracked::Tracked;

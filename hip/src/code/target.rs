@@ -21,6 +21,10 @@ const GENERIC_TARGETS: [(&str, &str); 7] = [
     ("gfx12-5-generic", "gfx1250 gfx1251"),
 ];
 
+/// The processors that LLVM lists as part of an APU and of no discrete card.
+const INTEGRATED: &str = "gfx700 gfx703 gfx705 gfx801 gfx810 gfx902 gfx909 gfx90c gfx1013 gfx1033 \
+                          gfx1035 gfx1036 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153";
+
 /// A GPU architecture: a processor such as `gfx1100`, with optional features, as in
 /// `gfx90a:sramecc+:xnack-`.
 ///
@@ -81,6 +85,10 @@ impl Target {
     /// Whether this names code for a whole family, as `gfx11-generic` does.
     pub fn is_generic(&self) -> bool {
         self.processor().ends_with("-generic")
+    }
+
+    pub(crate) fn is_integrated(&self) -> bool {
+        INTEGRATED.split(' ').any(|processor| processor == self.processor())
     }
 
     /// The generic target whose code this processor runs, if it is known to have one.

@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 use std::{fmt, ptr};
 
+pub(crate) use list::Listing;
 pub use properties::{MemoryInfo, Properties};
 
 use crate::backend::Backend;

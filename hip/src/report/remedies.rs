@@ -14,6 +14,7 @@ pub(crate) fn remedy_for(error: &hip_sys::Error) -> String {
         }
     };
     match (error.kind(), error.library()) {
+        _ if cfg!(target_os = "macos") => "use the host device, as macOS has no ROCm".to_owned(),
         (ErrorKind::Disabled, _) => unset("HIP_VISIBLE_DEVICES"),
         (ErrorKind::NotFound, Library::Hip) if cfg!(windows) => {
             "install AMD's display driver, which includes HIP".to_owned()
@@ -31,7 +32,11 @@ pub(crate) fn remedy_for(error: &hip_sys::Error) -> String {
     }
 }
 
-/// The command that removes an environment variable.
-pub(super) fn unset(variable: &str) -> String {
-    if cfg!(windows) { format!("run `set {variable}=`") } else { format!("run `unset {variable}`") }
+/// How to remove environment variables, given with spaces between them.
+pub(super) fn unset(variables: &str) -> String {
+    if cfg!(windows) {
+        format!("run `set {}=`", variables.replace(' ', "=& set "))
+    } else {
+        format!("run `unset {variables}`")
+    }
 }

@@ -7,11 +7,13 @@ use super::status::call;
 use super::{Amd, exit};
 use crate::{Properties, Result};
 
-/// Every GPU that the runtime shows, in its order.
-pub(crate) fn gpus() -> Result<Vec<(Amd, Properties)>> {
+/// Every GPU that the runtime shows, in its order. One that fails does not hide the others.
+pub(crate) fn gpus() -> Vec<Result<(Amd, Properties)>> {
     let mut count = 0;
     // SAFETY: the call writes one integer.
-    unsafe { call!(hipGetDeviceCount(&mut count)) }?;
+    if let Err(error) = unsafe { call!(hipGetDeviceCount(&mut count)) } {
+        return vec![Err(error)];
+    }
     exit::guard();
     (0..count).map(|ordinal| Ok((Amd::new(ordinal, count), properties(ordinal)?))).collect()
 }
