@@ -16,7 +16,25 @@
 
 use std::sync::Arc;
 
-use crate::element::{Element, GemmType, ScalarType};
+use half::{bf16, f16};
+use num_complex::{Complex32, Complex64};
+
+use crate::element::{Element, ElementType, GemmType, ScalarType};
+
+/// Any call.
+#[derive(Clone, Debug)]
+pub(crate) enum Call {
+    Gemm(Gemm),
+    Axpy(Axpy),
+    Scal(Scal),
+    Transfer(Transfer),
+    Reduce(Reduce),
+    Gemv(Gemv),
+    Ger(Ger),
+    Geam(Geam),
+    Syrk(Syrk),
+    Trsm(Trsm),
+}
 
 /// An address on the device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +70,21 @@ impl Value {
         erased
     }
 
+    /// A small whole number in the type `element`.
+    pub fn of(element: ElementType, number: i8) -> Self {
+        let real = f32::from(number);
+        match element {
+            ElementType::F16 => Self::new(f16::from_f32(real)),
+            ElementType::Bf16 => Self::new(bf16::from_f32(real)),
+            ElementType::F32 => Self::new(real),
+            ElementType::F64 => Self::new(f64::from(real)),
+            ElementType::I8 => Self::new(number),
+            ElementType::I32 => Self::new(i32::from(number)),
+            ElementType::C32 => Self::new(Complex32::from(real)),
+            ElementType::C64 => Self::new(Complex64::from(f64::from(real))),
+        }
+    }
+
     pub fn get<T: Element>(self) -> T {
         bytemuck::pod_read_unaligned(&self.0[..size_of::<T>()])
     }
@@ -76,11 +109,30 @@ pub(crate) struct Matrix {
     pub op: Op,
 }
 
+impl Matrix {
+    /// The operand of a single product.
+    pub fn operand(self) -> Operand {
+        let placement = Placement::Strided { first: self.first, stride: 0 };
+        Operand { placement, ld: self.ld, op: self.op }
+    }
+
+    pub fn transposed(self) -> Self {
+        Self { op: Op { transpose: !self.op.transpose, ..self.op }, ..self }
+    }
+}
+
 /// Elements `stride` apart.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Vector {
     pub first: Address,
     pub stride: usize,
+}
+
+impl Vector {
+    /// The matrix of one row.
+    pub fn row(self, conjugate: bool) -> Matrix {
+        Matrix { first: self.first, ld: self.stride, op: Op { transpose: false, conjugate } }
+    }
 }
 
 /// Where the matrices of one GEMM operand are. The three operands of a call are of one variant.
@@ -191,6 +243,15 @@ pub(crate) struct Gemv {
     pub y: Vector,
 }
 
+impl Gemv {
+    /// The same as `yᵀ = alpha xᵀ op(A)ᵀ + beta yᵀ`.
+    pub fn as_gemm(&self) -> Gemm {
+        let &Self { ty, m, k, alpha, a, x, beta, y } = self;
+        let [a, b, c] = [x.row(false), a.transposed(), y.row(false)].map(Matrix::operand);
+        Gemm { ty: ty.gemm(), m: 1, n: m, k, batch: 1, alpha, a, b, beta, c }
+    }
+}
+
 /// `A += alpha x yᵀ`. A is `m` by `n`, and `alpha` is not zero.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ger {
@@ -203,6 +264,16 @@ pub(crate) struct Ger {
     pub y: Vector,
     pub conjugate_y: bool,
     pub a: Matrix,
+}
+
+impl Ger {
+    /// The same as a product of a column and a row.
+    pub fn as_gemm(&self) -> Gemm {
+        let &Self { ty, m, n, alpha, x, conjugate_x, y, conjugate_y, a } = self;
+        let (ty, column, row) = (ty.gemm(), x.row(conjugate_x).transposed(), y.row(conjugate_y));
+        let [a, b, c] = [column, row, a].map(Matrix::operand);
+        Gemm { ty, m, n, k: 1, batch: 1, alpha, a, b, beta: Value::of(ty.accumulator(), 1), c }
+    }
 }
 
 /// `C = alpha op(A) + beta op(B)`. C is `m` by `n`.
@@ -225,6 +296,13 @@ pub enum Triangle {
     Upper,
     /// The diagonal and what is below it.
     Lower,
+}
+
+impl Triangle {
+    /// Where the same elements are in the transpose.
+    pub(crate) fn transposed(self) -> Self {
+        if self == Self::Upper { Self::Lower } else { Self::Upper }
+    }
 }
 
 /// `C = alpha op(A) op(A)ᵀ + beta C` on one triangle of C; the other is not touched.

@@ -1,13 +1,24 @@
 //! Safe GEMM and BLAS on AMD GPUs and on the CPU.
+//!
+#![doc = include_str!("../../docs/gemm.md")]
 
-#![allow(dead_code)]
-
+mod blas;
+mod builtin;
 mod call;
 mod element;
+mod engine;
 mod host;
+mod routine;
+mod table;
+mod vendor;
+mod view;
 
+pub use blas::Blas;
 pub use call::{Diagonal, Side, Triangle};
 pub use element::{Element, GemmInput, GemmOutput, GemmType, Scalar};
+pub use engine::Engine;
 pub use half::{bf16, f16};
 pub use hip::{Error, ErrorKind, Result};
 pub use num_complex::{Complex32, Complex64};
+pub use vendor::Coverage;
+pub use view::{BatchMut, BatchRef, Layout, MatMut, MatRef, VecMut, VecRef};
