@@ -81,6 +81,9 @@ impl Stack {
             fs::create_dir_all(folder)?;
         }
         unpack(self.download(&work)?, &unpacked)?;
+        // LLVM looks for its dependencies in `../lib`, and would otherwise get the machine's own.
+        let link = unpacked.join("usr/lib/lib");
+        output(Command::new("ln").args(["--symbolic", "x86_64-linux-gnu"]).arg(link))?;
         fs::rename(&unpacked, root)?;
         Ok(fs::remove_dir_all(&work)?)
     }
