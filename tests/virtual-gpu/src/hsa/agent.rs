@@ -87,7 +87,7 @@ fn agent_info(agent: Agent, attribute: u32) -> Info {
         0xA016 => info(TIMESTAMP_FREQUENCY), // TIMESTAMP_FREQUENCY
         0xA10A => info(2u32),             // NUM_SDMA_ENG
         0xA113 => info(Agent::CPU.0),     // NEAREST_CPU
-        0xA114 => info(u64::from(gpu?.integrated)), // MEMORY_PROPERTIES
+        0xA114 => info(u64::from(gpu?.integrated) << 1), // MEMORY_PROPERTIES
         0xA116 | 0xA117 => info(1u64 << 30), // SCRATCH_LIMIT_MAX, SCRATCH_LIMIT_CURRENT
         _ => None,
     }
