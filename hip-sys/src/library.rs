@@ -46,6 +46,14 @@ impl Library {
         loader::search(self).result.as_ref().map_err(Error::clone)
     }
 
+    /// The library's file, found without loading anything.
+    ///
+    /// Before [`load`](Self::load) this is the file that it would try first, which may yet fail to
+    /// load. Afterwards it is the file in use.
+    pub fn locate(self) -> Option<PathBuf> {
+        loader::locate(self)
+    }
+
     /// Every file and place that [`load`](Self::load) considered: the files in order of preference,
     /// then the places that had none. Empty if the search never began.
     pub fn attempts(self) -> &'static [Attempt] {

@@ -1,6 +1,7 @@
 //! Opens the files that discovery proposes, until one works.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::path::PathBuf;
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 use std::{env, mem};
@@ -15,6 +16,8 @@ pub(crate) struct Search {
     pub attempts: Vec<Attempt>,
 }
 
+static SEARCHES: [OnceLock<Search>; Library::ALL.len()] = [const { OnceLock::new() }; _];
+
 /// The runtime in use, which decides every other library.
 static RUNTIME: OnceLock<Runtime> = OnceLock::new();
 
@@ -22,8 +25,22 @@ pub(crate) fn runtime() -> Option<&'static Runtime> {
     RUNTIME.get()
 }
 
+/// The file in use, or else the one that a search would try first.
+pub(crate) fn locate(library: Library) -> Option<PathBuf> {
+    if let Some(search) = SEARCHES[library as usize].get() {
+        return Some(search.result.as_ref().ok()?.path.clone());
+    }
+    let installs = discovery::installs();
+    let best = || installs.runtimes().into_iter().find(|runtime| runtime.file.refusal.is_none());
+    let runtime = runtime().cloned().or_else(best)?;
+    let files = match library {
+        Library::Hip => vec![runtime.file],
+        _ => installs.companions(library, &runtime, &os::loaded_libraries()),
+    };
+    files.into_iter().find(|file| file.refusal.is_none()).map(|file| file.path)
+}
+
 pub(crate) fn search(library: Library) -> &'static Search {
-    static SEARCHES: [OnceLock<Search>; Library::ALL.len()] = [const { OnceLock::new() }; _];
     SEARCHES[library as usize].get_or_init(|| {
         let search = match library {
             Library::Hip => search_runtime(),
@@ -81,12 +98,7 @@ fn search_companion(library: Library) -> Result<Search, Error> {
         // hiprtc asks for comgr by bare name, and crashes if that fails.
         Library::Comgr.load()?;
     }
-    let runtime = RUNTIME.wait();
-    let mut files = discovery::installs().companions(library, runtime, &os::loaded_libraries());
-    if library == Library::Hiprtc && hip.symbol("hiprtcCreateProgram").is_some() {
-        let beside = files.iter().take_while(|file| file.path.parent() == hip.path.parent());
-        files.insert(beside.count(), runtime.file.clone());
-    }
+    let files = discovery::installs().companions(library, RUNTIME.wait(), &os::loaded_libraries());
     Ok(first_that_opens(library, files.into_iter().map(|file| (file, ())), |file, ()| {
         let handle = open(file)?;
         let version = match library {

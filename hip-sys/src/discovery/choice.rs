@@ -131,15 +131,26 @@ impl Installs {
 
     /// How many of the other three libraries the runtime's own install has for it.
     fn completeness(&self, runtime: &Runtime) -> usize {
-        let install = &self.all[runtime.install];
-        let has = |library: &Library| {
-            let built_in = *library == Library::Hiprtc
-                && self.platform == Platform::Linux
-                && matches!(runtime.release[..], [..=6, ..]);
-            let fits = |file| self.belongs(*library, file, install, runtime) != Some(false);
-            built_in || self.files_in(install, library.stem()).iter().any(fits)
+        let has = |library: &&Library| {
+            self.own_files(**library, runtime).iter().any(|file| file.refusal.is_none())
         };
-        Library::ALL[1..].iter().copied().filter(has).count()
+        Library::ALL[1..].iter().filter(has).count()
+    }
+
+    /// The files of `library` in the runtime's own install.
+    fn own_files(&self, library: Library, runtime: &Runtime) -> Vec<Candidate> {
+        let install = &self.all[runtime.install];
+        let files = self.files_in(install, library.stem()).into_iter();
+        let mut files: Vec<_> =
+            files.map(|file| self.judge(library, file, install, runtime, true)).collect();
+        // Up to ROCm 6 on Linux, the runtime exports hiprtc too.
+        if (library, self.platform) == (Library::Hiprtc, Platform::Linux)
+            && matches!(runtime.release[..], [..=6, ..])
+            && files.iter().all(|file| file.refusal.is_some())
+        {
+            files.push(runtime.file.clone());
+        }
+        files
     }
 
     /// Every file of `library`, best first for `runtime`: its own install's, those among the
@@ -150,36 +161,42 @@ impl Installs {
         runtime: &Runtime,
         loaded: &[PathBuf],
     ) -> Vec<Candidate> {
-        let own = &self.all[runtime.install];
-        // A file whose name says nothing is trusted only where it came with the runtime.
-        let judge = |mut file: Candidate, install: &Install, trusted: bool| {
-            if !self.belongs(library, &file, install, runtime).unwrap_or(trusted) {
-                file.refusal = Some(Outcome::OtherGeneration);
-            }
-            file
-        };
-        let judged = |install, trusted| {
+        let mut others = Vec::new();
+        for install in &self.all {
             let files = self.files_in(install, library.stem()).into_iter();
-            files.map(move |file| judge(file, install, trusted))
-        };
-        let mut others: Vec<_> =
-            self.all.iter().flat_map(|install| judged(install, false)).collect();
+            others.extend(files.map(|file| self.judge(library, file, install, runtime, false)));
+        }
         others
             .sort_by_key(|file| (!file.origin.is_chosen()).then(|| Reverse(file.numbers.clone())));
-        let present =
-            self.among(loaded, library.stem()).into_iter().map(|file| judge(file, own, true));
-        distinct(judged(own, true).chain(present).chain(others).collect(), |file| file)
+
+        let mut files = self.own_files(library, runtime);
+        let (own, present) = (&self.all[runtime.install], self.among(loaded, library.stem()));
+        files.extend(present.into_iter().map(|file| self.judge(library, file, own, runtime, true)));
+        files.append(&mut others);
+        distinct(files, |file| file)
     }
 
     /// The runtime's own comgr files, if the system's loader would not find them by name.
     pub fn private_comgr(&self, runtime: &Runtime) -> Vec<Candidate> {
-        let install = &self.all[runtime.install];
-        if runtime.file.origin.is_on_loader_path() {
-            return Vec::new();
-        }
-        let mut files = self.files_in(install, Library::Comgr.stem());
-        files.retain(|file| self.belongs(Library::Comgr, file, install, runtime) != Some(false));
+        let mut files = self.own_files(Library::Comgr, runtime);
+        files.retain(|file| file.refusal.is_none() && !runtime.file.origin.is_on_loader_path());
         files
+    }
+
+    /// Refuses `file` unless it goes with `runtime`. One whose name says nothing is `trusted` only
+    /// where it came with the runtime.
+    fn judge(
+        &self,
+        library: Library,
+        mut file: Candidate,
+        install: &Install,
+        runtime: &Runtime,
+        trusted: bool,
+    ) -> Candidate {
+        if !self.belongs(library, &file, install, runtime).unwrap_or(trusted) {
+            file.refusal = Some(Outcome::OtherGeneration);
+        }
+        file
     }
 
     /// Whether `file`, from `install`, goes with `runtime`; `None` if that cannot be told.

@@ -37,6 +37,7 @@ fn answer(question: &str, value: &str) -> Result<String, Error> {
         }
         "version" => library().load()?.version().to_string(),
         "path" => library().load()?.path().display().to_string(),
+        "locate" => library().locate().unwrap_or_default().display().to_string(),
         "attempts" => library().attempts().iter().map(|attempt| format!("[{attempt}]")).collect(),
         "microseconds" => {
             let start = Instant::now();

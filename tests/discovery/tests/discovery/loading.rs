@@ -249,6 +249,20 @@ fn the_loaders_own_path_is_searched() {
 }
 
 #[test]
+fn libraries_are_located_without_loading_anything() {
+    let machine = Machine::new();
+    let files = machine.install("rocm", "7.2", ALL);
+    let questions = ["locate=HIP", "locate=hiprtc", "locate=comgr", "locate=rocBLAS"];
+    assert_eq!(files, machine.ask_in(&["rocm"], &questions));
+    assert_eq!(machine.events(), [""; 0]);
+
+    let damaged = machine.install("damaged", "7.2", RUNTIME).remove(0);
+    fs::write(&damaged, "").unwrap();
+    let answers = machine.ask_in(&["damaged", "rocm"], &["locate=HIP", "count", "locate=HIP"]);
+    assert_eq!([&damaged, &files[0]], [&answers[0], &answers[2]]);
+}
+
+#[test]
 fn components_are_found_without_loading_anything() {
     let (solver, lld) = match cfg!(windows) {
         true => ("rocm/bin/rocsolver.dll", "rocm/bin/ld.lld.exe"),
