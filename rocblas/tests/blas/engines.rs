@@ -1,0 +1,139 @@
+//! Which engine runs, above all on the GPUs that rocBLAS would abort on.
+
+use hip::Device;
+use rocblas::{Blas, Coverage, Engine, ErrorKind, GemmType, MatMut, MatRef};
+use test_support::{isolated, virtual_gpu};
+
+use crate::gemm::Problem;
+use crate::rig::{Rig, gpu_rigs, has_rocblas, rigs};
+
+#[test]
+fn the_host_has_one_engine() {
+    let host = Device::host();
+    assert_eq!(Blas::new(host).unwrap().engine(), Engine::Host);
+    assert!(matches!(Coverage::of(host), Coverage::None(_)));
+    for engine in [Engine::Rocblas, Engine::Builtin] {
+        assert_eq!(Blas::with_engine(host, engine).unwrap_err().kind(), ErrorKind::Unsupported);
+    }
+}
+
+#[test]
+fn each_gpu_prefers_rocblas() {
+    for gpu in test_support::gpus() {
+        assert_eq!(
+            Blas::with_engine(gpu, Engine::Host).unwrap_err().kind(),
+            ErrorKind::Unsupported
+        );
+        let mut rig = Rig::of(Blas::new(gpu).unwrap());
+        if virtual_gpu::is_present() && has_rocblas(gpu) {
+            assert!(matches!(Coverage::of(gpu), Coverage::Tuned));
+            assert_eq!(rig.blas.engine(), Engine::Rocblas);
+            assert!(rig.blas.reason().contains("tuned kernels for gfx900"), "{:?}", rig.blas);
+        }
+        Problem::<f32, f32>::sized(&mut rig, 6, 5, 4).run(&mut rig);
+    }
+}
+
+#[test]
+fn without_rocblas_kernels_the_built_in_ones_give_the_result() {
+    // A folder that exists, and holds no kernels.
+    isolated().env("ROCBLAS_TENSILE_LIBPATH", env!("CARGO_MANIFEST_DIR")).run(|| {
+        for gpu in test_support::gpus() {
+            let mut rig = Rig::of(Blas::new(gpu).unwrap());
+            assert_eq!(rig.blas.engine(), Engine::Builtin);
+            assert!(rig.blas.reason().contains("rocBLAS"), "{:?}", rig.blas);
+            assert!(Blas::with_engine(gpu, Engine::Rocblas).is_err());
+            Problem::<f32, f32>::sized(&mut rig, 66, 5, 21).run(&mut rig);
+            crate::matrix::gemv::<f32>(&mut rig);
+        }
+    });
+}
+
+/// The virtual GPU runs only gfx900 code, so on these it checks no more than that work arrives.
+#[test]
+fn gpus_that_rocblas_was_not_built_for_get_the_built_in_kernels() {
+    let gpus =
+        "gfx1031,wavefront=32;gfx1036,wavefront=32,integrated;gfx1103,wavefront=32,integrated";
+    virtual_gpu::isolated().gpus(gpus).options("skip").run(|| {
+        for gpu in test_support::gpus() {
+            let processor = gpu.properties().target.as_ref().unwrap().processor();
+            let Coverage::None(why) = Coverage::of(gpu) else { panic!("{gpu} has coverage") };
+            assert!(why.message().contains(&format!("no kernels for {processor}")), "{why}");
+            assert_eq!(
+                Blas::with_engine(gpu, Engine::Rocblas).unwrap_err().kind(),
+                ErrorKind::Unsupported
+            );
+
+            let Rig { stream, mut blas, .. } = Rig::of(Blas::new(gpu).unwrap());
+            assert_eq!((blas.engine(), blas.reason()), (Engine::Builtin, why.message()));
+            let (x, mut y) = (stream.alloc::<f32>(4).unwrap(), stream.alloc(4).unwrap());
+            let before = virtual_gpu::counts().dispatches;
+            let (a, c) =
+                (MatRef::row_major(&x, 2, 2).unwrap(), MatMut::row_major(&mut y, 2, 2).unwrap());
+            blas.gemm(&stream, 1.0, a, a, 0.0, c).unwrap();
+            blas.axpy(&stream, 2.0, &x, &mut y).unwrap();
+            stream.synchronize().unwrap();
+            assert_eq!(virtual_gpu::counts().dispatches - before, 2);
+        }
+    });
+}
+
+#[test]
+fn generic_kernels_are_reported_and_both_engines_offered() {
+    virtual_gpu::isolated().gpus("gfx1010,wavefront=32").options("skip").run(|| {
+        for gpu in test_support::gpus() {
+            assert!(matches!(Coverage::of(gpu), Coverage::Generic));
+            let blas = Blas::new(gpu).unwrap();
+            assert_eq!(blas.engine(), Engine::Rocblas);
+            assert!(blas.reason().contains("only generic kernels for gfx1010"), "{blas:?}");
+            assert_eq!(Blas::with_engine(gpu, Engine::Builtin).unwrap().engine(), Engine::Builtin);
+        }
+    });
+}
+
+#[test]
+fn gpus_of_two_architectures_both_get_work() {
+    virtual_gpu::isolated().gpus("gfx906;gfx900").options("skip").run(|| {
+        let gpus: Vec<_> = test_support::gpus();
+        for &gpu in &gpus {
+            // Both exist before either computes.
+            let blas: Vec<_> = gpus.iter().map(|&gpu| Blas::new(gpu).unwrap()).collect();
+            let mut rig = Rig::of(blas.into_iter().find(|blas| blas.device() == gpu).unwrap());
+            let runs = gpu.properties().target.as_ref().unwrap().processor() == "gfx900";
+            virtual_gpu::skip_kernels(!runs);
+            let mut problem = Problem::<f32, f32>::sized(&mut rig, 33, 20, 10);
+            let before = virtual_gpu::counts().dispatches;
+            problem
+                .submit(&mut rig.blas, &rig.stream)
+                .and_then(|()| rig.stream.synchronize())
+                .unwrap();
+            assert!(virtual_gpu::counts().dispatches > before);
+            if runs {
+                problem.check(&rig);
+            }
+        }
+    });
+}
+
+#[test]
+fn after_a_warm_up_the_first_gemm_loads_nothing() {
+    virtual_gpu::isolated().run(|| {
+        for mut rig in gpu_rigs() {
+            rig.blas.warm_up(GemmType::F64).unwrap();
+            let loaded = || virtual_gpu::counts().executables;
+            let before = loaded();
+            let mut rig = Rig::new(rig.blas.device(), rig.blas.engine());
+            for _ in 0..8 {
+                Problem::<f64, f64>::sized(&mut rig, 40, 33, 20).run(&mut rig);
+            }
+            assert_eq!(loaded(), before, "{:?}", rig.blas);
+        }
+    });
+}
+
+#[test]
+fn every_type_warms_up() {
+    for mut rig in rigs() {
+        GemmType::ALL.into_iter().for_each(|ty| rig.blas.warm_up(ty).unwrap());
+    }
+}
