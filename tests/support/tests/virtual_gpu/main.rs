@@ -2,6 +2,7 @@
 
 mod controls;
 mod faults;
+mod instructions;
 
 use hip::{Device, Grid, InOut, Module, Pod, Program};
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
+use super::wave::LANES;
 use crate::address_space;
 use crate::fault::Fault;
 use crate::hsa::Agent;
@@ -42,7 +43,8 @@ impl Memory {
     pub fn reset(&mut self, shared: usize, private_per_thread: usize, threads: usize) {
         self.shared.resize(shared.next_multiple_of(SHARED_GRANULE), 0xcd);
         self.private_per_thread = private_per_thread.next_multiple_of(16);
-        self.private.resize(self.private_per_thread * threads, 0xcd);
+        // Functions save registers for every lane, even those that have no thread.
+        self.private.resize(self.private_per_thread * threads.next_multiple_of(LANES), 0xcd);
     }
 
     /// Where `size` bytes are, or `None` past the end of shared memory, which hardware tolerates.

@@ -69,6 +69,8 @@ pub fn translate(i: &mut Instruction) -> Option<Step> {
         "bcnt1_i32_b32" => nonzero(i, |a, _| low(a).count_ones().into()),
         "bcnt1_i32_b64" => nonzero(i, |a, _| a.count_ones().into()),
         "ff1_i32_b32" | "ff1_i32_b64" => plain(i, |a, _| found(a, a.trailing_zeros())),
+        "ff0_i32_b32" => plain(i, |a, _| found(low(!a), a.trailing_ones())),
+        "ff0_i32_b64" => plain(i, |a, _| found(!a, a.trailing_ones())),
         "flbit_i32_b32" => plain(i, |a, _| found(a, (a as u32).leading_zeros())),
         "flbit_i32_b64" => plain(i, |a, _| found(a, a.leading_zeros())),
         "flbit_i32" => plain(i, |a, _| sign_bits(a as i32).into()),

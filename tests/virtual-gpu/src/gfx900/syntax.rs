@@ -110,7 +110,7 @@ impl Operand {
 
     fn parse(text: &str) -> Option<Operand> {
         let between = |start, end| text.strip_prefix(start)?.strip_suffix(end);
-        if let Some(value) = Value::parse(text) {
+        if let Some(value) = Value::parse(between("lit(", ')').unwrap_or(text)) {
             Some(Operand::new(value))
         } else if let Some(inner) = text.strip_prefix('-').or(between("neg(", ')')) {
             Some(Operand { neg: true, ..Operand::parse(inner)? })
