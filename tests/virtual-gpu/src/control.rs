@@ -39,13 +39,15 @@ pub struct Gate {
     holders: AtomicU64,
 }
 
+struct Hold(Arc<Gate>);
+
 static EVERY_ENGINE: Gate = Gate { holders: AtomicU64::new(0) };
 static RELEASED: Monitor = Monitor::new();
 
 thread_local! {
     /// Set while `virtual_gpu_hold` finds out which queue a stream uses.
     static SEEKING: Cell<bool> = const { Cell::new(false) };
-    static FOUND: Cell<Option<Arc<Gate>>> = const { Cell::new(None) };
+    static FOUND: Cell<Option<Box<Hold>>> = const { Cell::new(None) };
 }
 
 impl Gate {
@@ -58,7 +60,7 @@ impl Gate {
     pub fn before_submit(self: &Arc<Gate>) {
         if SEEKING.replace(false) {
             self.holders.fetch_add(1, SeqCst);
-            FOUND.set(Some(self.clone()));
+            FOUND.set(Some(Box::new(Hold(self.clone()))));
         }
     }
 
@@ -86,15 +88,14 @@ extern "C" fn virtual_gpu_hold() {
 
 /// The hold that this thread has taken since `virtual_gpu_hold`, if it submitted anything.
 #[unsafe(no_mangle)]
-extern "C" fn virtual_gpu_held() -> Option<Box<Arc<Gate>>> {
+extern "C" fn virtual_gpu_held() -> Option<Box<Hold>> {
     SEEKING.set(false);
-    FOUND.take().map(Box::new)
+    FOUND.take()
 }
 
 #[unsafe(no_mangle)]
-#[expect(clippy::redundant_allocation, reason = "a box is a C pointer, and an `Arc` is not")]
-extern "C" fn virtual_gpu_release(hold: Box<Arc<Gate>>) {
-    hold.release();
+extern "C" fn virtual_gpu_release(hold: Box<Hold>) {
+    hold.0.release();
 }
 
 static SKIP: LazyLock<AtomicBool> = LazyLock::new(|| AtomicBool::new(OPTIONS.skip));

@@ -4,11 +4,13 @@
 use hip::{Grid, Pod};
 use test_support::{gpus, virtual_gpu};
 
-/// Checks `cases`, each a C++ expression of `x` and what it should give, on every input.
+/// A C++ expression of the thread's index `i` and its input `x`, and what it should give.
+type Case<'a, T> = (&'a str, &'a dyn Fn(usize, T) -> T);
+
 fn check<T: Pod + std::fmt::Debug>(
     (prelude, type_name): (&str, &str),
     inputs: &[T],
-    cases: &[(&str, &dyn Fn(usize, T) -> T)],
+    cases: &[Case<T>],
     agrees: impl Fn(T, T) -> bool,
 ) {
     let count = inputs.len();
@@ -58,7 +60,7 @@ fn integer_arithmetic() {
         }";
     let inputs: Vec<u64> = (0..100).map(scrambled).collect();
     let (low, high) = (|x: u64| x as u32, |x: u64| (x >> 32) as u32);
-    let cases: &[(&str, &dyn Fn(usize, u64) -> u64)] = &[
+    let cases: &[Case<u64>] = &[
         ("x * x - (x >> i % 64)", &|i, x| x.wrapping_mul(x).wrapping_sub(x >> (i % 64))),
         ("x / (i * 12345ull + 7)", &|i, x| x / (i as u64 * 12345 + 7)),
         ("(i64)x % (i64)(i - 200ll)", &|i, x| (x as i64 % (i as i64 - 200)) as u64),
@@ -99,7 +101,7 @@ fn maths_library() {
         return;
     }
     let inputs: Vec<f64> = (0..128).map(|i| f64::from(i - 60) * 0.171875 + 0.03125).collect();
-    let cases: &[(&str, &dyn Fn(usize, f64) -> f64)] = &[
+    let cases: &[Case<f64>] = &[
         ("exp(T(x))", &|_, x| x.exp()),
         ("log(T(x))", &|_, x| x.ln()),
         ("sqrt(T(x))", &|_, x| x.sqrt()),
@@ -130,7 +132,7 @@ fn half_precision() {
     let prelude = "typedef _Float16 H; typedef H pair __attribute__((ext_vector_type(2)));
         __device__ float both(pair p) { asm(\"\" : \"+v\"(p)); return p.x + 64.0f * p.y; }";
     let inputs: Vec<f32> = (0..64).map(|i| (i - 30) as f32 / 4.0).collect();
-    let cases: &[(&str, &dyn Fn(usize, f32) -> f32)] = &[
+    let cases: &[Case<f32>] = &[
         ("H(x) * H(3) - H(0.5)", &|_, x| x * 3.0 - 0.5),
         ("H(x) / H(i % 2 ? 4 : 8)", &|i, x| x / [8.0, 4.0][i % 2]),
         ("H(2048 + 2 * i + 0.75f)", &|i, _| (2048 + 2 * i) as f32),
@@ -153,7 +155,7 @@ fn lanes_exchange_values() {
     let inputs: Vec<u32> = (0..64).map(|lane| scrambled(lane) as u32).collect();
     let from = |lane: usize| inputs[lane];
     let odd_below = |lane| (0..lane).filter(|&lane| from(lane) % 2 == 1).count() as u32;
-    let cases: &[(&str, &dyn Fn(usize, u32) -> u32)] = &[
+    let cases: &[Case<u32>] = &[
         ("__shfl_xor(x, 37)", &|i, _| from(i ^ 37)),
         ("__shfl_up(x, 3, 16)", &|i, _| from(if i % 16 < 3 { i } else { i - 3 })),
         ("__popcll(__ballot(x & 1) & ((1ull << i) - 1))", &|i, _| odd_below(i)),
