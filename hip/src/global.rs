@@ -29,7 +29,7 @@ impl<T: Pod> Global<T> {
             return Err(Error::new(ErrorKind::SignatureMismatch, message));
         }
         // SAFETY: the module is alive, and holds this variable.
-        let ptr = unsafe { module.device().backend().global(module.raw(), name) }?.cast();
+        let ptr = unsafe { module.device().backend().global(module.raw(), info) }?.cast();
         Ok(Self { module: module.clone(), info: info.clone(), ptr, len: size / size_of::<T>() })
     }
 

@@ -13,7 +13,9 @@ use std::any::Any;
 use std::ffi::c_void;
 use std::time::Duration;
 
-use crate::{DevicePtr, Error, ErrorKind, Grid, KernelAttributes, MemoryInfo, Priority, Result};
+use crate::{
+    DevicePtr, Error, ErrorKind, GlobalInfo, Grid, KernelAttributes, MemoryInfo, Priority, Result,
+};
 
 /// A back end's stream, event, module, function or graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,8 +147,8 @@ pub(crate) trait Backend: Any + Send + Sync {
     unsafe fn unload_module(&self, module: Handle);
     /// The module is known to hold a kernel of this name.
     unsafe fn function(&self, module: Handle, name: &str) -> Result<Handle>;
-    /// The module is known to hold a variable of this name.
-    unsafe fn global(&self, module: Handle, name: &str) -> Result<DevicePtr<u8>>;
+    /// The module's code describes this variable.
+    unsafe fn global(&self, module: Handle, info: &GlobalInfo) -> Result<DevicePtr<u8>>;
     unsafe fn attributes(&self, function: Handle) -> Result<KernelAttributes>;
     /// How many such blocks one compute unit runs at once.
     unsafe fn occupancy(&self, function: Handle, threads: u32, shared_bytes: u32) -> Result<u32>;

@@ -118,7 +118,8 @@ fn globals(objects: &[Object<'_>]) -> Vec<GlobalInfo> {
         }
         // A managed `x` is a pointer, and the variable itself is `x.managed`, which sorts later.
         let name = name.strip_suffix(".managed").unwrap_or(name);
-        let (size, writable) = (object.size as usize, object.writable);
+        // A `__constant__` lies in a read-only section, yet exists to be set by the host.
+        let (size, writable) = (object.size as usize, true);
         globals.insert(name, GlobalInfo { name: name.to_owned(), size, writable });
     }
     globals.into_values().collect()

@@ -55,6 +55,6 @@ pub struct GlobalInfo {
     pub name: String,
     /// The size in bytes.
     pub size: usize,
-    /// Whether the compiler placed it in writable memory.
+    /// Whether the host may set it. Only a `const` variable on the host device refuses.
     pub writable: bool,
 }

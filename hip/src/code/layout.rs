@@ -32,7 +32,6 @@ pub(super) struct Object<'a> {
     pub name: &'a [u8],
     pub address: u64,
     pub size: u64,
-    pub writable: bool,
     /// Its section's contents from the object on; empty for zero-filled memory.
     pub contents: &'a [u8],
 }
@@ -247,8 +246,7 @@ impl<'a> Layout<'a> {
             let contents = section.data(LE, self.bytes).map_err(damaged)?;
             let start = (address - section.sh_addr(LE)) as usize;
             let contents = contents.get(start..).unwrap_or_default();
-            let writable = flags.contains(elf::SHF_WRITE);
-            objects.push(Object { name, address, size, writable, contents });
+            objects.push(Object { name, address, size, contents });
         }
         objects.sort_unstable_by_key(|object| object.name);
         let is_unique = objects.windows(2).all(|pair| pair[0].name != pair[1].name);

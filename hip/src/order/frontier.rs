@@ -47,6 +47,10 @@ impl Frontier {
         self.0.insert(index, stamp);
     }
 
+    pub(crate) fn names(&self, timeline: &Timeline) -> bool {
+        self.find(timeline).is_ok()
+    }
+
     pub(crate) fn covers(&self, stamp: &Stamp) -> bool {
         self.find(&stamp.timeline).is_ok_and(|index| self.0[index].seq >= stamp.seq)
     }

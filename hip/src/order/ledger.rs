@@ -12,7 +12,8 @@ use crate::sync::{global_mutex, lock};
 
 global_mutex!(LEDGER: Ledger = Ledger { usages: Vec::new(), vacant: Vec::new() });
 
-/// How many uses of a resource get an event of their own after somebody had to wait for it.
+/// How many uses of a resource get an event of their own after it crosses streams, or the host
+/// waits for it.
 const EAGER_USES: u8 = 16;
 
 struct Ledger {
@@ -30,16 +31,16 @@ struct Usage {
 }
 
 impl Usage {
-    /// The unfinished operations that a new use must follow.
+    /// The operations that a new use must follow.
     #[inline]
     fn conflicts(&self, writes: bool) -> impl Iterator<Item = &Stamp> {
         let readers = if writes { self.readers.stamps() } else { &[] };
-        self.writer.iter().chain(readers).filter(|stamp| !stamp.is_done())
+        self.writer.iter().chain(readers)
     }
 
     fn pending(&self, writes: bool) -> Frontier {
         let mut pending = Frontier::default();
-        for stamp in self.conflicts(writes) {
+        for stamp in self.conflicts(writes).filter(|stamp| !stamp.is_done()) {
             pending.advance(&stamp.timeline, stamp.seq);
         }
         pending
@@ -104,15 +105,21 @@ pub(super) fn enter(
     let mut ledger = lock(&LEDGER);
     for (slot, writes) in uses {
         let usage = &mut ledger.usages[slot.0];
-        let mut eager_uses = usage.eager_uses;
+        let mut crosses = false;
         for stamp in usage.conflicts(writes) {
-            if !Arc::ptr_eq(&stamp.timeline, timeline) && !awaited.covers(stamp) {
-                waits.advance(&stamp.timeline, stamp.seq);
-                eager_uses = EAGER_USES;
+            if !Arc::ptr_eq(&stamp.timeline, timeline) {
+                crosses = true;
+                if !stamp.is_done() && !awaited.covers(stamp) {
+                    waits.advance(&stamp.timeline, stamp.seq);
+                }
             }
         }
-        eager |= eager_uses > 0;
-        usage.eager_uses = eager_uses.saturating_sub(1);
+        // Reading again what another stream wrote is no new crossing.
+        if crosses && (writes || !usage.readers.names(timeline)) {
+            usage.eager_uses = EAGER_USES;
+        }
+        eager |= usage.eager_uses > 0;
+        usage.eager_uses = usage.eager_uses.saturating_sub(1);
         usage.stamp(writes, timeline, seq);
     }
     eager

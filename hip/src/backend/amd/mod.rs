@@ -4,6 +4,7 @@ mod current;
 mod exit;
 pub(crate) mod probe;
 mod status;
+mod stream_pool;
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -18,10 +19,13 @@ use self::current::Current;
 use self::exit::Permit;
 use self::status::call;
 pub use self::status::check;
+use self::stream_pool::StreamPool;
 use super::host::Host;
 use super::{Allocation, Backend, Code, Handle, MemoryKind, Rows, Word};
 use crate::sync::{Backoff, lock};
-use crate::{DevicePtr, Error, ErrorKind, Grid, KernelAttributes, MemoryInfo, Priority, Result};
+use crate::{
+    DevicePtr, Error, ErrorKind, GlobalInfo, Grid, KernelAttributes, MemoryInfo, Priority, Result,
+};
 
 /// One GPU.
 pub(crate) struct Amd {
@@ -30,11 +34,12 @@ pub(crate) struct Amd {
     alone: bool,
     /// Which other ordinals' memory has been opened to this device, or could not be.
     peers: Mutex<BTreeMap<c_int, bool>>,
+    streams: Mutex<StreamPool>,
 }
 
 impl Amd {
     fn new(ordinal: c_int, count: c_int) -> Self {
-        Self { ordinal, alone: count == 1, peers: Mutex::default() }
+        Self { ordinal, alone: count == 1, peers: Mutex::default(), streams: Mutex::default() }
     }
 
     #[inline]
@@ -178,6 +183,9 @@ impl Backend for Amd {
     }
 
     fn create_stream(&self, priority: Priority) -> Result<Handle> {
+        if let Some(stream) = lock(&self.streams).take(priority) {
+            return Ok(stream);
+        }
         // SAFETY: the calls write two integers and one handle.
         let stream = self.create(|out| unsafe {
             let (mut least, mut greatest) = (0, 0);
@@ -189,6 +197,7 @@ impl Backend for Amd {
             };
             call!(hipStreamCreateWithPriority(out, hip_sys::hipStreamNonBlocking, priority))
         })?;
+        lock(&self.streams).add(stream, priority);
         // The first stream loads the compiler, which registers exit handlers of its own.
         static FIRST_STREAM: Once = Once::new();
         FIRST_STREAM.call_once(exit::guard);
@@ -202,8 +211,10 @@ impl Backend for Amd {
     }
 
     unsafe fn destroy_stream(&self, stream: Handle) {
-        // SAFETY: the back-end contract.
-        self.release(|| unsafe { call!(hipStreamDestroy(stream.0.cast())) });
+        if !lock(&self.streams).give_back(stream) {
+            // SAFETY: the back-end contract.
+            self.release(|| unsafe { call!(hipStreamDestroy(stream.0.cast())) });
+        }
     }
 
     fn create_event(&self, timed: bool) -> Result<Handle> {
@@ -311,12 +322,16 @@ impl Backend for Amd {
         })
     }
 
-    unsafe fn global(&self, module: Handle, name: &str) -> Result<DevicePtr<u8>> {
-        let (name, mut bytes) = (symbol(name)?, 0);
+    unsafe fn global(&self, module: Handle, info: &GlobalInfo) -> Result<DevicePtr<u8>> {
+        let (name, mut bytes) = (symbol(&info.name)?, 0);
         // SAFETY: the back-end contract; the call writes one pointer and one size.
         let address = self.create(|out| unsafe {
             call!(hipModuleGetGlobal(out, &mut bytes, module.0.cast(), name.as_ptr()))
         })?;
+        if bytes < info.size {
+            let message = format!("the runtime exposes only {bytes} bytes of `{}`", info.name);
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
         Ok(DevicePtr::new(address.0.cast()))
     }
 

@@ -15,7 +15,8 @@ use self::lane::Lane;
 use super::{Allocation, Backend, Code, Handle, Job, MemoryKind, Rows, Word};
 use crate::sync::lock;
 use crate::{
-    DevicePtr, Error, ErrorKind, Grid, KernelAttributes, MemoryInfo, Priority, Properties, Result,
+    DevicePtr, Error, ErrorKind, GlobalInfo, Grid, KernelAttributes, MemoryInfo, Priority,
+    Properties, Result,
 };
 
 pub(crate) struct Host;
@@ -243,9 +244,9 @@ impl Backend for Host {
         unsafe { kernel::function(module, name) }
     }
 
-    unsafe fn global(&self, module: Handle, name: &str) -> Result<DevicePtr<u8>> {
+    unsafe fn global(&self, module: Handle, info: &GlobalInfo) -> Result<DevicePtr<u8>> {
         // SAFETY: the back-end contract.
-        unsafe { kernel::global(module, name) }
+        unsafe { kernel::global(module, &info.name) }
     }
 
     unsafe fn attributes(&self, function: Handle) -> Result<KernelAttributes> {

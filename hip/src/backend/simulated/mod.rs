@@ -15,7 +15,9 @@ use self::machine::{Operation, Touch};
 use super::host::Host;
 use super::{Allocation, Backend, Code, Handle, MemoryKind, Rows, Word};
 use crate::sync::lock;
-use crate::{DevicePtr, Error, ErrorKind, Grid, KernelAttributes, MemoryInfo, Priority, Result};
+use crate::{
+    DevicePtr, Error, ErrorKind, GlobalInfo, Grid, KernelAttributes, MemoryInfo, Priority, Result,
+};
 
 /// Clones are further devices of one machine.
 #[derive(Clone)]
@@ -225,7 +227,7 @@ impl Backend for Simulated {
         self.call("function").map(|_| module)
     }
 
-    unsafe fn global(&self, _module: Handle, _name: &str) -> Result<DevicePtr<u8>> {
+    unsafe fn global(&self, _module: Handle, _info: &GlobalInfo) -> Result<DevicePtr<u8>> {
         Err(unsupported())
     }
 

@@ -1,0 +1,386 @@
+//! Our cost on AMD's runtime, beside raw calls and rocmrc.
+
+use std::ptr::null_mut;
+use std::sync::Barrier;
+use std::thread;
+use std::time::Duration;
+
+use hip::sys::hipMemcpyKind;
+use hip::{
+    CodeObject, Device, DeviceBuffer, Grid, In, InOut, Kernel, Module, Pitch, Program, Queue,
+    Stream,
+};
+use rocmrc::hip::{HipContext, LaunchConfig, PushKernelArg};
+use rocmrc::hiprtc::{GfxVersion, Hsaco};
+use test_support::virtual_gpu;
+
+use crate::raw::{RawStream, raw};
+use crate::timing::{each, row, wanted};
+use crate::{SIZES, size_name};
+
+const SAXPY: &str = r#"
+extern "C" __global__ void saxpy(float a, const float* x, float* y, unsigned n) {
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) y[i] += a * x[i];
+}"#;
+const BATCH: u32 = 100;
+
+type Saxpy = Kernel<(f32, In<f32>, InOut<f32>, u32)>;
+
+/// A stream with a kernel and its two buffers.
+struct Ours {
+    stream: Stream,
+    saxpy: Saxpy,
+    buffers: [DeviceBuffer<f32>; 2],
+}
+
+impl Ours {
+    fn new(saxpy: &Saxpy) -> Self {
+        let stream = saxpy.device().stream().unwrap();
+        Self {
+            buffers: [(); 2].map(|()| stream.zeros(1024).unwrap()),
+            saxpy: saxpy.clone(),
+            stream,
+        }
+    }
+
+    fn launch(&mut self) {
+        launch(&self.saxpy, &self.stream, &mut self.buffers);
+    }
+
+    fn launches(&mut self) -> Duration {
+        let time = submitting(|| self.launch());
+        self.stream.synchronize().unwrap();
+        time
+    }
+}
+
+fn launch(saxpy: &Saxpy, queue: &Queue, [x, y]: &mut [DeviceBuffer<f32>; 2]) {
+    // SAFETY: with n = 0 the kernel touches nothing.
+    unsafe { saxpy.launch(queue, Grid::linear(64, 64), (1.0, &*x, y, 0)) }.unwrap();
+}
+
+/// The host's time for one submission. A virtual GPU is paused, as it would compete for the CPU.
+fn submitting(submit: impl FnMut()) -> Duration {
+    let _paused = virtual_gpu::is_present().then(virtual_gpu::pause);
+    each(BATCH, submit)
+}
+
+fn then<T>(time: Duration, _finished: T) -> Duration {
+    time
+}
+
+pub fn run(gpu: Device) {
+    let code = Program::new(SAXPY).compile(gpu).unwrap();
+    // SAFETY: the source runs nothing at load.
+    let saxpy: Saxpy = unsafe { Module::load(gpu, &code) }.unwrap().kernel("saxpy").unwrap();
+    launches(&saxpy);
+    if gpu.properties().runtime_version.is_some_and(|version| version.major == 7) {
+        beside_rocmrc(&saxpy, &code);
+    } else {
+        println!("rocmrc is built for ROCm 7, so it is left out");
+    }
+    growth(&saxpy);
+    copies(&saxpy);
+    objects(&saxpy, &code);
+}
+
+fn launches(saxpy: &Saxpy) {
+    let pair = || (Ours::new(saxpy), RawStream::new(saxpy.as_raw().unwrap()));
+    let (mut ours, mut theirs) = pair();
+    row(
+        "launch, two buffers",
+        1.10,
+        &mut [
+            ("hip", &mut || ours.launches()),
+            ("raw", &mut || then(submitting(|| theirs.launch()), theirs.synchronize())),
+        ],
+    );
+    row(
+        "launch and wait",
+        1.25,
+        &mut [
+            ("hip", &mut || each(10, || (ours.launch(), ours.stream.synchronize().unwrap()).0)),
+            ("raw", &mut || each(10, || (theirs.launch(), theirs.synchronize()).0)),
+        ],
+    );
+    for length in [1, 16] {
+        let Ours { stream, buffers, .. } = &mut ours;
+        let record = |recorder: &hip::Recorder| {
+            Ok((0..length).for_each(|_| launch(saxpy, recorder, buffers)))
+        };
+        let (graph, raw_graph) = (saxpy.device().graph(record).unwrap(), theirs.graph(length));
+        row(
+            &format!("graph replay, {length} launches"),
+            1.10,
+            &mut [
+                ("hip", &mut || {
+                    then(submitting(|| graph.launch(stream).unwrap()), stream.synchronize())
+                }),
+                ("raw", &mut || {
+                    then(
+                        submitting(|| raw!(hipGraphLaunch(raw_graph, theirs.stream))),
+                        theirs.synchronize(),
+                    )
+                }),
+            ],
+        );
+        raw!(hipGraphExecDestroy(raw_graph));
+    }
+    let (mut our_other, mut their_other) = pair();
+    row(
+        "launch, two threads on their own streams",
+        1.11,
+        &mut [
+            ("hip", &mut || {
+                let time = on_two_threads([&mut ours, &mut our_other], Ours::launch);
+                then(time, (ours.stream.synchronize(), our_other.stream.synchronize()))
+            }),
+            ("raw", &mut || {
+                let time = on_two_threads([&mut theirs, &mut their_other], |raw| raw.launch());
+                then(time, (theirs.synchronize(), their_other.synchronize()))
+            }),
+        ],
+    );
+}
+
+/// The slower thread's time for one launch.
+fn on_two_threads<T: Send>(states: [&mut T; 2], launch: impl Fn(&mut T) + Sync) -> Duration {
+    let _paused = virtual_gpu::is_present().then(virtual_gpu::pause);
+    let (start, launch) = (&Barrier::new(2), &launch);
+    thread::scope(|scope| {
+        let threads = states.map(|state| {
+            scope.spawn(move || {
+                start.wait();
+                each(4 * BATCH, || launch(state))
+            })
+        });
+        threads.map(|thread| thread.join().unwrap()).into_iter().max().unwrap()
+    })
+}
+
+fn beside_rocmrc(saxpy: &Saxpy, code: &CodeObject) {
+    let mut ours = Ours::new(saxpy);
+    let context = HipContext::new(0).unwrap();
+    let stream = context.new_stream().unwrap();
+    // rocmrc only carries this label, and has none for most GPUs.
+    let code = Hsaco::from_binary(code.as_bytes().to_vec(), GfxVersion::Gfx1100);
+    let function = context.load_module(code).unwrap().load_function("saxpy").unwrap();
+    let [x, mut y] = [(); 2].map(|()| stream.alloc_zeros::<f32>(1024).unwrap());
+    let config = LaunchConfig { grid_dim: (1, 1, 1), block_dim: (64, 1, 1), shared_mem_bytes: 0 };
+    let mut launch = || {
+        // SAFETY: with n = 0 the kernel touches nothing.
+        unsafe {
+            stream
+                .launch_builder(&function)
+                .arg(&1f32)
+                .arg(&x)
+                .arg(&mut y)
+                .arg(&0u32)
+                .launch(config)
+        }
+        .unwrap();
+    };
+    row(
+        "launch, beside rocmrc",
+        1.0,
+        &mut [
+            ("hip", &mut || ours.launches()),
+            ("rocmrc", &mut || then(submitting(&mut launch), stream.synchronize())),
+        ],
+    );
+    row(
+        "allocate and drop 4 KiB, cache warm",
+        0.02,
+        &mut [
+            ("hip", &mut || each(BATCH, || drop(ours.stream.alloc::<u8>(4096).unwrap()))),
+            // SAFETY: the memory is never read.
+            ("rocmrc", &mut || each(BATCH, || drop(unsafe { stream.alloc::<u8>(4096) }.unwrap()))),
+        ],
+    );
+}
+
+/// Times the same operations with few and with many live buffers, turn about.
+fn growth(saxpy: &Saxpy) {
+    let (mut ours, gpu) = (Ours::new(saxpy), saxpy.device());
+    let stream = gpu.stream().unwrap();
+    let backing = stream.alloc::<u8>(100_000).unwrap();
+    // Borrowed ranges are tracked as any buffer is, and leave the runtime's own tables alone.
+    let crowd = |count| {
+        // SAFETY: the ranges are disjoint parts of `backing`, and no work uses them.
+        let one =
+            |index| unsafe { DeviceBuffer::borrow_raw(gpu, backing.ptr().add(index).get(), 1) };
+        (0..count).map(one).collect::<Vec<_>>()
+    };
+    let mut time = |count| {
+        let _crowd = crowd(count);
+        ours.launches();
+        ours.launches() + each(BATCH, || drop(ours.stream.alloc::<u8>(4096)))
+    };
+    let time = std::cell::RefCell::new(&mut time);
+    row(
+        "launch and allocate among 100,000 buffers",
+        1.10,
+        &mut [
+            ("hip", &mut || time.borrow_mut()(100_000)),
+            ("among 10", &mut || time.borrow_mut()(10)),
+        ],
+    );
+}
+
+fn copies(saxpy: &Saxpy) {
+    let (gpu, theirs) = (saxpy.device(), RawStream::new(saxpy.as_raw().unwrap()));
+    let stream = gpu.stream().unwrap();
+    for bytes in SIZES {
+        let name = |what| format!("{what}, {}", size_name(bytes));
+        let count = crate::batch_for(bytes);
+        let (mut buffer, mut other) =
+            (stream.alloc::<u8>(bytes).unwrap(), stream.alloc::<u8>(bytes).unwrap());
+        let (mut pinned, mut host) = (gpu.pinned::<u8>(bytes).unwrap(), vec![1u8; bytes]);
+        let [at, other_at, pinned_at, host_at] =
+            [buffer.ptr().get(), other.ptr().get(), pinned.ptr().get(), host.as_mut_ptr()];
+        let compare = |what, target, ours: &mut dyn FnMut() -> hip::Result<()>, raw: &dyn Fn()| {
+            row(
+                &name(what),
+                target,
+                &mut [
+                    ("hip", &mut || {
+                        each(count, || ours().and_then(|()| stream.synchronize()).unwrap())
+                    }),
+                    ("raw", &mut || each(count, || (raw(), theirs.synchronize()).0)),
+                ],
+            );
+        };
+        let copy = |dst, src: *mut u8| theirs.copy(dst, src, bytes);
+        compare(
+            "slice to device",
+            1.15,
+            &mut || stream.copy_from_host(&mut buffer, &host),
+            &|| copy(at, host_at),
+        );
+        compare("device to slice", 1.15, &mut || stream.copy_to_host(&mut host, &buffer), &|| {
+            copy(host_at, at)
+        });
+        compare(
+            "pinned to device",
+            1.10,
+            &mut || stream.copy_from_pinned(&mut buffer, &pinned),
+            &|| copy(at, pinned_at),
+        );
+        compare(
+            "device to pinned",
+            1.10,
+            &mut || stream.copy_to_pinned(&mut pinned, &buffer),
+            &|| copy(pinned_at, at),
+        );
+        if bytes > 1 << 20 {
+            continue;
+        }
+        compare("device to device", 1.25, &mut || stream.copy(&mut other, &buffer), &|| {
+            copy(other_at, at)
+        });
+        compare("fill", 1.25, &mut || stream.fill(&mut buffer, 7), &|| {
+            raw!(hipMemsetAsync(at.cast(), 7, bytes, theirs.stream))
+        });
+        let (pitch, rows, kind) =
+            (bytes.min(1024), bytes.div_ceil(1024), hipMemcpyKind::hipMemcpyDefault);
+        compare(
+            "pitched copy",
+            1.25,
+            &mut || {
+                stream.copy_pitched(
+                    &mut other,
+                    Pitch::rows(pitch),
+                    &buffer,
+                    Pitch::rows(pitch),
+                    [pitch / 2, rows, 1],
+                )
+            },
+            &|| {
+                raw!(hipMemcpy2DAsync(
+                    other_at.cast(),
+                    pitch,
+                    at.cast(),
+                    pitch,
+                    pitch / 2,
+                    rows,
+                    kind,
+                    theirs.stream
+                ))
+            },
+        );
+        if bytes == 4096 {
+            row(
+                &name("pinned to device, submission only"),
+                1.10,
+                &mut [
+                    ("hip", &mut || {
+                        then(
+                            submitting(|| stream.copy_from_pinned(&mut buffer, &pinned).unwrap()),
+                            stream.synchronize(),
+                        )
+                    }),
+                    ("raw", &mut || then(submitting(|| copy(at, pinned_at)), theirs.synchronize())),
+                ],
+            );
+        }
+    }
+}
+
+/// Making and destroying things. Ours are destroyed on another thread, which `trim` waits for.
+fn objects(saxpy: &Saxpy, code: &CodeObject) {
+    let (gpu, mut ours, theirs) =
+        (saxpy.device(), Ours::new(saxpy), RawStream::new(saxpy.as_raw().unwrap()));
+    let compare = |name, ours: &mut dyn FnMut(), raw: &dyn Fn()| {
+        if wanted(name) {
+            gpu.trim();
+        }
+        let mut ours = || each(1, || ((0..10).for_each(|_| ours()), gpu.trim()).0) / 10;
+        row(name, 1.25, &mut [("hip", &mut ours), ("raw", &mut || each(10, raw))]);
+    };
+    compare(
+        "record an event and wait",
+        &mut || ours.stream.record().unwrap().synchronize().unwrap(),
+        &|| {
+            let mut event = null_mut();
+            raw!(hipEventCreate(&mut event));
+            raw!(hipEventRecord(event, theirs.stream));
+            raw!(hipEventSynchronize(event));
+            raw!(hipEventDestroy(event));
+        },
+    );
+    compare("make and drop a stream", &mut || drop(gpu.stream()), &|| {
+        let mut stream = null_mut();
+        raw!(hipStreamCreateWithFlags(&mut stream, hip::sys::hipStreamNonBlocking));
+        raw!(hipStreamDestroy(stream));
+    });
+    compare(
+        "make and drop 1 MiB of zeroed pinned memory",
+        &mut || drop(gpu.pinned::<u8>(1 << 20)),
+        &|| {
+            let mut ptr = null_mut();
+            raw!(hipHostMalloc(&mut ptr, 1 << 20, 0));
+            // SAFETY: it has just been allocated.
+            unsafe { ptr.cast::<u8>().write_bytes(0, 1 << 20) };
+            raw!(hipHostFree(ptr));
+        },
+    );
+    // SAFETY: the source runs nothing at load.
+    let load = || unsafe { Module::load(gpu, code) }.unwrap().kernel("saxpy").unwrap();
+    compare("load and drop a module", &mut || drop::<Saxpy>(load()), &|| {
+        let (mut module, mut function) = (null_mut(), null_mut());
+        raw!(hipModuleLoadData(&mut module, code.as_bytes().as_ptr().cast()));
+        raw!(hipModuleGetFunction(&mut function, module, c"saxpy".as_ptr()));
+        raw!(hipModuleUnload(module));
+    });
+    let mut record = |recorder: &hip::Recorder| {
+        Ok((0..16).for_each(|_| launch(saxpy, recorder, &mut ours.buffers)))
+    };
+    compare(
+        "record and drop a graph of 16 launches",
+        &mut || drop(gpu.graph(&mut record)),
+        &|| {
+            raw!(hipGraphExecDestroy(theirs.graph(16)));
+        },
+    );
+}
