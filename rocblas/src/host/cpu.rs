@@ -70,10 +70,6 @@ pub(super) trait Isa: Copy {
     fn transpose<T: bytemuck::Pod>(self, square: Lanes<Lanes<T>>) -> Lanes<Lanes<T>> {
         lanes(|i| lanes(|j| square[j][i]))
     }
-
-    /// Hints that the cache line at `address`, which need not be valid, is read soon.
-    #[inline(always)]
-    fn prefetch<T>(self, _address: *const T) {}
 }
 
 /// The instructions that the crate is compiled for.

@@ -94,10 +94,4 @@ impl Isa for Avx2 {
             _ => Portable.transpose(square),
         }
     }
-
-    #[inline(always)]
-    fn prefetch<T>(self, address: *const T) {
-        // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
-    }
 }
