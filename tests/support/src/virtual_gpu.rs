@@ -70,8 +70,8 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
 #[must_use]
 pub struct Pause(());
 
-/// Pauses every GPU. Submitting then makes no system call, and a queue takes 16,383 packets before
-/// HIP waits for room.
+/// Pauses every GPU. Submitting then wakes no thread. HIP waits for room once a stream has some
+/// thousands of launches pending, or fewer events.
 pub fn pause() -> Pause {
     control!(virtual_gpu_pause());
     Pause(())

@@ -8,6 +8,7 @@
 pub mod stack;
 
 use std::ffi::OsString;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::{self, Command, ExitCode};
 use std::{env, fs};
@@ -81,8 +82,9 @@ fn build_virtual_gpu(folder: &Path) -> Result<()> {
 /// A copy of `program` that runs on the stack at `root`.
 fn relink(program: &Path, root: &Path, virtual_gpu: &Path) -> Result<PathBuf> {
     let name = program.file_name().context("the program's path has no file name")?;
-    let stack = root.file_name().expect("a stack's root has a name");
-    let copy = program.with_file_name(stack).join(name);
+    // A copy holds both paths, so it serves only while neither has moved.
+    let paths = BuildHasherDefault::<DefaultHasher>::new().hash_one((root, virtual_gpu));
+    let copy = program.with_file_name(format!("rocm-{:08x}", paths as u32)).join(name);
     let libraries = root.join(LIBRARIES);
     // Debian selects a BLAS and a LAPACK with links that only installing would make.
     let folders = [virtual_gpu, &libraries, &libraries.join("blas"), &libraries.join("lapack")];

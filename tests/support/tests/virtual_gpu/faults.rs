@@ -1,6 +1,6 @@
-use hip::{ErrorKind, Grid};
-use test_support::Isolated;
+use hip::{Device, ErrorKind, Grid};
 use test_support::virtual_gpu::isolated;
+use test_support::{Isolated, Outcome};
 
 const STRAY_WRITE: &str = "x[1ull << 44] = 1;";
 
@@ -11,7 +11,12 @@ fn run(body: &str) -> hip::Result<Vec<u32>> {
 
 #[track_caller]
 fn assert_stops(child: Isolated, body: &str, messages: &[&str]) {
-    let Some(outcome) = child.outcome(|| drop(run(body))) else { return };
+    assert_ends(child.outcome(|| drop(run(body))), messages);
+}
+
+#[track_caller]
+fn assert_ends(outcome: Option<Outcome>, messages: &[&str]) {
+    let Some(outcome) = outcome else { return };
     assert!(!outcome.status.success(), "{outcome:?}");
     assert!(messages.iter().all(|message| outcome.stderr.contains(message)), "{outcome:?}");
 }
@@ -21,6 +26,22 @@ fn a_stray_access_ends_the_process() {
     let stray = "is outside every allocation";
     assert_stops(isolated(), STRAY_WRITE, &[stray, "in kernel", "global_store_dword"]);
     assert_stops(isolated(), "x[0] = *(volatile unsigned*)4096;", &[stray, "access at 0x1000"]);
+}
+
+#[test]
+fn a_kernel_reaches_only_its_own_gpus_allocations() {
+    let stray = ["is outside every allocation"];
+    let poke = |address: usize| drop(run(&format!("*(char*){address} = 1;")).unwrap());
+    let allocate = |gpu: usize| {
+        let mut block = std::ptr::null_mut();
+        // SAFETY: the call writes one pointer.
+        let allocate = || unsafe { hip::check("hipMalloc", hip::sys::hipMalloc(&mut block, 4096)) };
+        Device::gpus().unwrap()[gpu].with_current(allocate).flatten().unwrap();
+        block
+    };
+    isolated().run(|| poke(allocate(0) as usize + 4095));
+    assert_ends(isolated().outcome(|| poke(allocate(0) as usize + 4096)), &stray);
+    assert_ends(isolated().outcome(|| poke(allocate(1) as usize)), &stray);
 }
 
 #[test]
