@@ -1,4 +1,4 @@
-//! A GEMM on the best device, and on a GPU also a kernel compiled at run time.
+//! A GEMM on any device, then a kernel compiled at run time if there is a GPU.
 
 use rocblas::{Blas, MatMut, MatRef};
 

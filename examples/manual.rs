@@ -1,0 +1,4 @@
+//! Runs the Rust code in the README and in every page of docs/ as doctests.
+
+#[cfg(doctest)]
+include!(concat!(env!("OUT_DIR"), "/pages.rs"));
