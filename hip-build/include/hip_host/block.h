@@ -20,6 +20,7 @@ struct Block {
     const unsigned char* arguments;
     void* dynamic_shared;
     void (*suspend)(const void* fiber, Event);
+    void (*suspend_by_jump)(const void* fiber, Event);
     uint32_t leader;
     uint32_t trap_at[6];
     const char* trap_reason;
@@ -76,6 +77,28 @@ HIP_HOST_INLINE unsigned thread_rank() {
     return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
+// Calls `suspend`. Calls and returns do not pair up across a switch of stacks, so the processor
+// would mispredict two returns each time. Where it can, this goes there and back by jumps.
+HIP_HOST_INLINE void switch_away(const void* own_fiber, Event event) {
+#if defined __GNUC__ && defined __x86_64__ && !defined _WIN32 && !defined __AVX512F__ && !defined __APX_F__
+    // The branch to a real call also keeps GCC from reasoning that shared memory cannot change.
+    if (auto target = block->suspend_by_jump) {
+        asm volatile(
+            "mov %%rsp, %%rbx; sub $128, %%rsp; and $-16, %%rsp;"
+            "lea 1f(%%rip), %%rcx; push %%rcx; jmp *%%rax;"
+            "1: mov %%rbx, %%rsp"
+            : "+a"(target), "+D"(own_fiber), "+S"(event)
+            :
+            : "rbx", "rcx", "rdx", "r8", "r9", "r10", "r11", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4",
+              "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14",
+              "xmm15", "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)", "cc",
+              "memory");
+        return;
+    }
+#endif
+    block->suspend(own_fiber, event);
+}
+
 // Lets the block's other threads run until the event is over.
 HIP_HOST_INLINE void wait(Event event) {
     if (!on_fibers) {
@@ -85,7 +108,7 @@ HIP_HOST_INLINE void wait(Event event) {
     const Index own_index = threadIdx;
     const void* own_fiber = fiber;
     Scope* own_scope = scope;
-    block->suspend(own_fiber, event);
+    switch_away(own_fiber, event);
     scope = own_scope;
     threadIdx = own_index;
     fiber = own_fiber;

@@ -75,7 +75,7 @@ HIP_HOST_INLINE void each_run(unsigned most, Body body) {
         gridDim.x = grid.x, gridDim.y = grid.y, gridDim.z = grid.z;
         blockDim.x = size.x, blockDim.y = size.y, blockDim.z = size.z;
         blockIdx.x = x & mask, blockIdx.y = y, blockIdx.z = z;
-        body(Threads{grid, to_index(x & mask, y, z), size, 0, int(size.x), nullptr, 0}, length);
+        body(Threads{grid, to_index(x & mask, y, z), size, 0, int(size.x), nullptr, 0, true}, length);
         left -= length;
         if ((x += length) == grid.x) {
             x = 0;
@@ -95,10 +95,7 @@ class Launcher<kernel, void (*)(P...) noexcept(is_noexcept)> {
         constexpr size_t sizes[] = {sizeof(P)...};
         size_t offset = 0;
         for (size_t before = 0; before < position; before++) offset += sizes[before];
-        union Uninitialised {
-            Uninitialised() {}
-            T value;
-        } slot;
+        Uninitialised<T> slot;
         memcpy(static_cast<void*>(&slot), block->arguments + offset, sizeof(T));
         return slot.value;
     }

@@ -10,12 +10,25 @@ constexpr bool is_fixed =
     std::is_array_v<T> || (std::is_scalar_v<T> && !std::is_volatile_v<T> &&
                            (std::is_const_v<T> || !std::is_reference_v<Operand>));
 
+// GCC cannot tell the elements of an array of unions apart, so only types with a constructor get one.
+template <class T, bool = std::is_trivially_default_constructible_v<T>>
+struct Uninitialised {
+    T value;
+};
+template <class T>
+struct Uninitialised<T, false> {
+    union {
+        T value;
+    };
+    HIP_HOST_INLINE Uninitialised() {}
+};
+
 // One thread's value of a variable that outlives its region.
 template <class Declared, class T = std::remove_const_t<Declared>>
-union Slot {
+struct Slot : Uninitialised<T> {
     static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= 1024);
-    T value;
-    HIP_HOST_INLINE Slot() {}
+    using Uninitialised<T>::value;
+
     HIP_HOST_INLINE T& keep(const T& initial) {
         if constexpr (std::is_scalar_v<T>)
             value = initial;
@@ -25,28 +38,72 @@ union Slot {
     }
 };
 
-// How a region treats its guard. It is a constant in each loop, so the other cases fold away.
-enum class Pass { evaluate, ask, yes, no };
+// What a region is run for. It is a constant in each loop, so the other cases fold away.
+enum class Pass {
+    // To run as written.
+    evaluate,
+    // To compute its linear variables, at the first thread of a row and at the last.
+    survey_first,
+    survey_last,
+    // To say what its guard gives.
+    ask,
+    // To run with that as the guard's value.
+    yes,
+    no,
+};
+
+// Each linear variable's value less x, which is the same along the row if `hold` is true.
+struct Bases {
+    uint64_t values[12];
+    bool hold;
+};
 
 struct Thread {
     Pass pass;
+    // The thread's x is `from + step`.
+    int from, step;
     int rank;
     int global_x;
     uint64_t round;
+    Bases& bases;
     bool answer;
 
     HIP_HOST_INLINE bool is_told() const { return pass == Pass::yes || pass == Pass::no; }
+    HIP_HOST_INLINE bool is_surveying() const {
+        return pass == Pass::survey_first || pass == Pass::survey_last;
+    }
 
     // Returns whether the answer was all that was wanted.
     HIP_HOST_INLINE bool answers(bool guard) {
         answer = guard;
-        return pass == Pass::ask;
+        return pass == Pass::ask || is_surveying();
     }
 
     HIP_HOST_INLINE bool takes(bool guard) const { return is_told() ? pass == Pass::yes : guard; }
 
     // For `if (test) return;`, of which a guard may have several. Yes means passing them all.
-    HIP_HOST_INLINE bool exits(bool test) const { return is_told() ? pass == Pass::no : test; }
+    HIP_HOST_INLINE bool exits(bool test) const {
+        return is_told() ? pass == Pass::no : !is_surveying() && test;
+    }
+
+    // Returns `value`, a sum of x and other integers. Each wrap on the way would lower it, so if
+    // a row's two ends agree on the base, then so do the threads between them.
+    template <int index, class Sum, class T>
+    HIP_HOST_INLINE T linear(T value) {
+        if constexpr (std::is_integral_v<std::decay_t<Sum>> && std::is_integral_v<T> && sizeof(T) >= 4) {
+            uint64_t& base = bases.values[index];
+            if (pass == Pass::survey_first) base = uint64_t(value) - from;
+            if (is_surveying())
+                bases.hold &= base == uint64_t(value) - from && (sizeof(T) > 4 || value <= INT_MAX);
+            else if (pass == Pass::evaluate)
+                return value;
+            else if (sizeof(T) > 4)
+                return T(base + from + step);
+            else
+                return T(int(std::is_signed_v<T> ? base + from : (base + from) & INT_MAX) + step);
+        }
+        return value;
+    }
 
     // A strided loop's counter, after the rounds that the row has already made.
     template <class Counter, class Stride>
@@ -64,6 +121,8 @@ struct Threads {
     // Which threads have returned. It is cleared by the first to do so.
     bool* has_left;
     unsigned left_count;
+    // Whether to store each index for device functions, which can stop a loop from vectorising.
+    bool publishes_index;
 
     HIP_HOST_INLINE void leave(const Thread& thread) {
         if (thread.pass == Pass::ask) return;
@@ -75,7 +134,7 @@ struct Threads {
 
     template <class Region>
     HIP_HOST_INLINE void each(Region region) {
-        rows(region, [&](auto& row) HIP_HOST_LAMBDA { return row.run(Pass::evaluate, first_x, end_x), true; });
+        rows(region, [&](auto& row) HIP_HOST_LAMBDA { return row.run(Pass::yes, first_x, end_x), true; });
     }
 
     // Threads that pass a guard are nearly always neighbours, or else those that fail it are.
@@ -88,7 +147,7 @@ struct Threads {
             if (passing > 0 && passing < width) {
                 for (;; inner = false) {
                     length = inner ? passing : width - passing;
-                    for (start = first_x; row.visit(Pass::ask, start) != inner;) start++;
+                    for (start = first_x; row.visit(Pass::ask, start, 0) != inner;) start++;
                     if (row.count(start, start + length) == (inner ? length : 0)) break;
                     if (!inner) return false;
                 }
@@ -108,11 +167,13 @@ struct Threads {
     template <class Region>
     HIP_HOST_INLINE void strided(Region region) {
         rows(region, [&](auto& row) HIP_HOST_LAMBDA {
-            for (;; row.round++) {
+            do {
                 const int passing = row.count(first_x, end_x);
                 if (passing < end_x - first_x) return passing == 0;
                 row.run(Pass::yes, first_x, end_x);
-            }
+                row.round++;
+            } while (row.survey(first_x, end_x));
+            return false;
         });
     }
 
@@ -120,25 +181,36 @@ struct Threads {
     template <class Region>
     struct Row {
         Region& region;
+        bool publishes_index;
         unsigned y, z;
         int first_rank, origin;
         uint64_t round;
+        Bases bases;
 
-        HIP_HOST_INLINE bool visit(Pass pass, int x) {
-            // For device functions, which do not see the region's own index.
-            if (pass != Pass::ask) threadIdx.x = x, threadIdx.y = y, threadIdx.z = z;
-            Thread thread{pass, first_rank + x, origin + x, round, false};
+        HIP_HOST_INLINE bool visit(Pass pass, int from, int step) {
+            // The mask changes nothing, but shows that the sum is not negative.
+            const int x = (from & INT_MAX) + step;
+            Thread thread{pass, from, step, first_rank + x, origin + x, round, bases, false};
+            if (publishes_index && (pass == Pass::evaluate || thread.is_told()))
+                threadIdx.x = x, threadIdx.y = y, threadIdx.z = z;
             region(to_index(x, y, z), thread);
             return thread.answer;
         }
 
+        HIP_HOST_INLINE bool survey(int from, int to) {
+            bases.hold = true;
+            visit(Pass::survey_first, from, 0);
+            visit(Pass::survey_last, to - 1, 0);
+            return bases.hold;
+        }
+
         HIP_HOST_INLINE void run(Pass pass, int from, int to) {
-            for (int x = from; x < to; x++) visit(pass, x);
+            for (int step = 0; step < to - from; step++) visit(pass, from, step);
         }
 
         HIP_HOST_INLINE int count(int from, int to) {
             int passing = 0;
-            for (int x = from; x < to; x++) passing += visit(Pass::ask, x);
+            for (int step = 0; step < to - from; step++) passing += visit(Pass::ask, from, step);
             return passing;
         }
     };
@@ -151,10 +223,10 @@ struct Threads {
         int first_rank = 0;
         for (unsigned z = 0; z < size.z; z++)
             for (unsigned y = 0; y < size.y; y++, first_rank += size.x) {
-                Row<Region> row{region, y, z, first_rank, origin, 0};
-                if (all_here && quickly(row)) continue;
+                Row<Region> row{region, publishes_index, y, z, first_rank, origin, 0, {}};
+                if (all_here && row.survey(first_x, end_x) && quickly(row)) continue;
                 for (int x = first_x; x < end_x; x++)
-                    if (all_here || !has_left[first_rank + x]) row.visit(Pass::evaluate, x);
+                    if (all_here || !has_left[first_rank + x]) row.visit(Pass::evaluate, x, 0);
             }
     }
 };

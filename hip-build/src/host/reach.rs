@@ -87,6 +87,11 @@ impl<'a> Reach<'a> {
             || self.is_named_in(kernel.parameters)
     }
 
+    /// Whether a kernel may reach a seed in other code than its own.
+    pub fn is_called_by(&self, kernel: &Function<'_>) -> bool {
+        self.is_hidden_from(kernel) || kernel.body.descendants().any(|node| is_name(node) && self.names.contains(node.text()))
+    }
+
     pub fn is_reached_by(&self, kernel: &Function<'_>) -> bool {
         self.is_hidden_from(kernel) || self.is_named_in(kernel.body)
     }

@@ -66,20 +66,10 @@ impl<'a> Writer<'a> {
             let _ = writeln!(self.code, "const auto {copy} = {name};");
             if self.is_changed(name, body.range()) {
                 self.region.changed_parameters.push((name, copy));
-                self.variables.push(Variable {
-                    name,
-                    purity: None,
-                    restore: String::new(),
-                    uses: HashSet::new(),
-                });
+                self.variables.push(Variable::outside(name, false));
             } else {
                 let _ = writeln!(constants, "const auto {name} = {copy};");
-                self.variables.push(Variable {
-                    name,
-                    purity: Some(Purity::Early),
-                    restore: String::new(),
-                    uses: HashSet::new(),
-                });
+                self.variables.push(Variable::outside(name, true));
             }
         }
         self.code += &format!("{{\n{constants}");
@@ -137,13 +127,7 @@ impl<'a> Writer<'a> {
                 declarator.is("array_declarator") && declarator.names().next() == Some(name)
             };
             let is_fixed = !statement.has_word("thread_local") || declarators.iter().any(is_array);
-            let purity = is_fixed.then_some(Purity::Early);
-            self.variables.push(Variable {
-                name,
-                purity,
-                restore: String::new(),
-                uses: HashSet::new(),
-            });
+            self.variables.push(Variable::outside(name, is_fixed));
         }
         Some(())
     }
@@ -173,20 +157,25 @@ impl<'a> Writer<'a> {
             return None;
         }
         let temporary = self.fresh_name();
-        let initial =
-            self.with_global_x(declared.whole, declared.renamed(declared.whole, &temporary));
+        let initial = declared.renamed(declared.whole, &temporary);
         let pure = self.pure_value(declared);
         let is_inert = pure.is_some()
             || declared.value().is_none()
+                && !declared.has_layer("function_declarator")
                 && self.file.facts.is_number(declared.declaration.field("type")?);
 
-        let mut variable = Variable { name, purity: None, restore: String::new(), uses };
+        self.region.before(declared.whole);
+
+        let mut variable = Variable { uses, ..Variable::outside(name, false) };
         match pure {
             Some(Pure { mut purity, proof })
                 if !self.is_changed(name, declared.name.end()..scope_end) =>
             {
+                let source = declared.value()?;
+                variable.slope = self.slope(source);
+                let value = self.counted_up(&temporary, source);
                 let constant = format!(
-                    "{proof}{initial}; static_assert(std::is_scalar_v<decltype({temporary})>); const auto {name} = {temporary};\n"
+                    "{proof}{initial}; static_assert(std::is_scalar_v<decltype({temporary})>); const auto {name} = {value};\n"
                 );
                 if self.region.names.contains(name) {
                     purity = purity.max(Purity::Uniform);
@@ -217,11 +206,8 @@ impl<'a> Writer<'a> {
                         format!("{initial}; auto& {name} = {slot}.keep({temporary});\n")
                     };
                 } else {
-                    let _ = writeln!(
-                        self.region.code,
-                        "{};",
-                        self.with_global_x(declared.whole, declared.renamed(declared.whole, name))
-                    );
+                    let _ =
+                        writeln!(self.region.code, "{};", declared.renamed(declared.whole, name));
                 }
             }
         }

@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 
 use crate::host::reach::Reach;
-use crate::read::{Outline, Syntax};
+use crate::read::{Function, Outline, Syntax};
 
 pub(super) struct Facts<'a> {
     /// Code that can tell which block a thread is in, or shares memory with that block.
     pub block_bound: Reach<'a>,
+    /// Code that reads the `threadIdx` of the headers, which a region hides with its own.
+    indexed: Reach<'a>,
     /// Code that may spin on a lock.
     pub locking: Reach<'a>,
     /// Names that stand for a built-in type.
@@ -32,7 +34,8 @@ impl<'a> Facts<'a> {
         };
         let mut facts = Self {
             block_bound: Reach::new(outline, is_block_bound),
-            locking: Reach::new(outline, is_lock),
+            indexed: Reach::new(outline, |node| node.text() == "threadIdx" || reads_index_unseen(node)),
+locking: Reach::new(outline, is_lock),
             number_aliases: HashSet::new(),
             mutable_globals: HashSet::new(),
             functions: HashSet::new(),
@@ -78,6 +81,11 @@ impl<'a> Facts<'a> {
             }
             _ => {}
         }
+    }
+
+    /// Whether each thread must store its index for code outside the kernel's body.
+    pub fn publishes_index(&self, kernel: &Function<'_>) -> bool {
+        self.indexed.is_called_by(kernel) || kernel.body.descendants().any(reads_index_unseen)
     }
 
     pub fn is_number(&self, ty: Syntax<'_>) -> bool {
@@ -142,6 +150,11 @@ fn takes_mutable_reference(parameters: Syntax<'_>) -> bool {
     })
 }
 
+fn reads_index_unseen(node: Syntax<'_>) -> bool {
+    node.is("identifier") && matches!(node.text(), "trap" | "abort" | "__lane_id")
+        || node.is("qualified_identifier") && node.last_name() == "threadIdx"
+}
+
 fn is_block_bound(node: Syntax<'_>) -> bool {
     match (node.kind(), node.text()) {
         ("storage_class_specifier", "thread_local") | ("identifier", "__lane_id") => true,
@@ -180,7 +193,7 @@ fn operands<'a>(
     }
 }
 
-fn is_index(node: Syntax<'_>, member: &str) -> bool {
+pub(super) fn is_index(node: Syntax<'_>, member: &str) -> bool {
     const WIDE: [&str; 4] = ["size_t", "int64_t", "uint64_t", "longlong"];
     let spellings = |ty| {
         [

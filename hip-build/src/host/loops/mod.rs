@@ -12,6 +12,7 @@
 
 mod declarations;
 mod facts;
+mod linear;
 mod purity;
 mod regions;
 mod statements;
@@ -55,6 +56,7 @@ struct Writer<'a> {
     region: Region<'a>,
     code: String,
     next_name: usize,
+    linear_count: usize,
     /// Whether a thread keeps anything from one region to the next.
     keeps_state: bool,
 }
@@ -81,6 +83,7 @@ impl<'a> Recaster<'a> {
             region: Region::default(),
             code: String::new(),
             next_name: 0,
+            linear_count: 0,
             keeps_state: false,
         };
         let names = kernel.members().into_iter().filter_map(|member| member.name);
@@ -94,7 +97,8 @@ impl<'a> Recaster<'a> {
         let code = format!(
             "HIP_INLINE inline void {name}(hip_host::Threads& hip_threads{parameters}) {{\n\
              const hip_host::Index blockIdx = hip_threads.block, blockDim = hip_threads.size, \
-             gridDim = hip_threads.grid;\n{}}} }}\n",
+             gridDim = hip_threads.grid;\nhip_threads.publishes_index = {};\n{}}} }}\n",
+self.facts.publishes_index(kernel),
             writer.code
         );
         let is_blockless =

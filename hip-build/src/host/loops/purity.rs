@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Writer;
+use super::linear::Slope;
 use crate::read::Syntax;
 
 /// A variable that later regions may use.
@@ -10,10 +11,19 @@ pub(super) struct Variable<'a> {
     pub name: &'a str,
     /// How far its value is fixed, if at all.
     pub purity: Option<Purity>,
+    pub slope: Slope,
     /// What a region starts with to have it, unless it is declared around the loops.
     pub restore: String,
     /// The names in its declaration.
     pub uses: HashSet<&'a str>,
+}
+
+impl<'a> Variable<'a> {
+    /// One that is declared around the loops. Unless it `is_fixed`, it is not pure to read.
+    pub fn outside(name: &'a str, is_fixed: bool) -> Self {
+        let purity = is_fixed.then_some(Purity::Early);
+        Self { name, purity, slope: Slope::Zero, restore: String::new(), uses: HashSet::new() }
+    }
 }
 
 /// In rising order of demands on where an expression can be evaluated.

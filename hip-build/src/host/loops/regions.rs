@@ -32,6 +32,23 @@ pub(super) struct Region<'a> {
     has_exits: bool,
     /// Whether it has done more than compute pure values and leave.
     past_prefix: bool,
+    past_survey: bool,
+}
+
+impl Region<'_> {
+    /// Whether a survey of the row gets this far.
+    pub fn is_surveyed(&self) -> bool {
+        !self.past_prefix && !self.past_survey
+    }
+
+    /// Prepares for code of the prefix. A survey ignores exits, so it stops short of any division
+    /// that one may be there to prevent.
+    pub fn before(&mut self, code: Syntax<'_>) {
+        if self.is_surveyed() && self.shape == Shape::Guarded && code.text().contains(['/', '%']) {
+            self.code += "if (hip_thread.is_surveying()) return;\n";
+            self.past_survey = true;
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -69,7 +86,7 @@ impl<'a> Writer<'a> {
 
     /// Ends the part that may be run only to ask what the guards say.
     pub fn end_prefix(&mut self) {
-        if !self.region.past_prefix && self.region.shape == Shape::Guarded {
+        if !self.region.past_prefix {
             self.region.code += "if (hip_thread.answers(true)) return;\n";
         }
         self.region.past_prefix = true;
@@ -89,6 +106,7 @@ impl<'a> Writer<'a> {
 
         match guard {
             Some((clause, pure)) if is_exit(statement) => {
+                self.region.before(clause);
                 self.region.shape = Shape::Guarded;
                 self.region.code += &pure.proof;
                 edits.insert(clause.start(), "(hip_thread.exits(bool");
@@ -98,7 +116,7 @@ impl<'a> Writer<'a> {
                 if self.region.shape == Shape::Plain && pure.purity == Purity::PerThread =>
             {
                 (self.region.shape, self.region.past_prefix) = (Shape::Guarded, true);
-                let test = self.with_global_x(clause, clause.text().to_owned());
+                let test = clause.text();
                 let _ = writeln!(
                     self.region.code,
                     "{}if (hip_thread.answers(bool{test})) return;",
@@ -126,12 +144,6 @@ impl<'a> Writer<'a> {
             }
         }
         Some(edits)
-    }
-
-    /// `text`, which comes from `node`, with the global x index in a form that vectorises.
-    pub fn with_global_x(&self, node: Syntax<'_>, text: String) -> String {
-        let indices = node.own_code().filter(|node| is_plain_global_x(*node));
-        indices.fold(text, |text, index| text.replacen(index.text(), GLOBAL_X, 1))
     }
 }
 

@@ -113,12 +113,7 @@ impl<'a> Writer<'a> {
         if self.is_changed(name, body.range()) || self.would_shadow(name, &HashSet::new()) {
             return None;
         }
-        self.variables.push(Variable {
-            name,
-            purity: Some(Purity::Early),
-            restore: String::new(),
-            uses: HashSet::new(),
-        });
+        self.variables.push(Variable::outside(name, true));
         Some(pure.proof)
     }
 
@@ -179,11 +174,12 @@ impl<'a> Writer<'a> {
         proof += &test?.proof;
 
         let body = self.statement_edits(body)?.apply(&self.file.expanded.plain, body.range());
-        let first = self.with_global_x(first, first.text().to_owned());
-        let (condition, stride) = (condition.text(), stride.text());
+        let counter = format!("hip_thread.advance({name}, {})", stride.text());
+        let counter = self.counted_up(&counter, declared.value()?);
+        let [first, condition, stride] = [first, condition, stride].map(Syntax::text);
         let _ = writeln!(
             self.region.code,
-            "{first} auto hip_counter = hip_thread.advance({name}, {stride});\n\
+            "{first} auto hip_counter = {counter};\n\
              for (;; hip_counter += {stride}) {{ const auto {name} = hip_counter; {proof}\n\
              if (hip_thread.answers(bool({condition})) || !hip_thread.takes(bool({condition}))) return;\n\
              do {body} while (false);\n\

@@ -31,7 +31,9 @@ pub(super) struct Block {
     pub count: u64,
     pub arguments: *const u8,
     pub dynamic_shared: *mut c_void,
-    pub suspend: unsafe extern "C" fn(fiber: *const c_void, Event),
+    pub suspend: Suspend,
+    /// The same, for a caller that jumps to it and wants to be jumped back to.
+    pub suspend_by_jump: Option<Suspend>,
     /// The first thread of the block to wait. Those before it have finished.
     pub leader: u32,
     /// The block's index, then the thread's.
@@ -52,6 +54,7 @@ pub(super) struct Scope {
     pub step: u64,
 }
 
+pub(super) type Suspend = unsafe extern "C" fn(fiber: *const c_void, Event);
 pub(super) type RunThread = unsafe extern "C" fn(fiber: *const c_void, x: u32, y: u32, z: u32);
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use corosensei::stack::{DefaultStack, StackPointer};
 use corosensei::{Coroutine, Yielder};
 
-use super::abi::Event;
+use super::abi::{Event, Suspend};
 use crate::sync::lock;
 use crate::{Error, ErrorKind, Result};
 
@@ -91,10 +91,31 @@ impl Drop for Fiber {
 ///
 /// # Safety
 /// `fiber` is the handle that the running fiber's body was given.
+#[inline(always)]
 pub(super) unsafe extern "C" fn suspend(fiber: *const c_void, event: Event) {
     // SAFETY: the caller's contract.
     unsafe { &*fiber.cast::<Yielder<(), Event>>() }.suspend(event);
 }
+
+/// As [`suspend`], but it ends in a jump, which leaves the processor's prediction of returns intact.
+#[cfg(all(target_arch = "x86_64", not(windows)))]
+pub(super) const SUSPEND_BY_JUMP: Option<Suspend> = {
+    // SAFETY: this returns to its caller, using only a register that the caller has given up.
+    #[unsafe(naked)]
+    extern "C" fn return_by_jump() {
+        std::arch::naked_asm!("pop rax", "jmp rax");
+    }
+
+    unsafe extern "C" fn suspend_by_jump(fiber: *const c_void, event: Event) {
+        // SAFETY: the caller's contract.
+        unsafe { suspend(fiber, event) };
+        // An optimised build makes this a tail call. It is right either way.
+        return_by_jump();
+    }
+    Some(suspend_by_jump)
+};
+#[cfg(not(all(target_arch = "x86_64", not(windows))))]
+pub(super) const SUSPEND_BY_JUMP: Option<Suspend> = None;
 
 /// A stack with a guard page, whose top is `offset` bytes below the end of its mapping.
 struct Stack {

@@ -44,6 +44,7 @@ pub(super) unsafe fn run(
             (*block).arguments = launch.arguments.as_ptr().cast();
             (*block).dynamic_shared = shared.as_mut_ptr().cast();
             (*block).suspend = fiber::suspend;
+            (*block).suspend_by_jump = fiber::SUSPEND_BY_JUMP;
             for blocks in iter::once(first).chain(iter::from_fn(claim)) {
                 ((*block).first, (*block).count) = (blocks.start, blocks.end - blocks.start);
                 (launch.entry.run_blocks)(block, fiber);
