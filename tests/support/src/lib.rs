@@ -4,10 +4,11 @@
 mod isolated;
 pub mod virtual_gpu;
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::process::Command;
-use std::sync::Once;
+use std::sync::{Mutex, Once};
 use std::{env, thread};
 
 use hip::Device;
@@ -52,9 +53,14 @@ pub fn gpus() -> Vec<Device> {
     gpus
 }
 
-/// Says that the calling test, or a part of it, does not run here, and why.
+/// Says, once, that the calling test or a part of it does not run here, and why.
 pub fn not_run(reason: &str) {
-    say(&format!("NOT RUN: {} {reason}", thread::current().name().unwrap_or("a test")));
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+    let line = format!("NOT RUN: {} {reason}", thread::current().name().unwrap_or("a test"));
+    if SAID.lock().unwrap().insert(line.clone()) {
+        say(&line);
+    }
 }
 
 /// Writes past the test harness, which hides what a passing test prints.

@@ -10,8 +10,8 @@ const A_WHILE: Duration = Duration::from_millis(50);
 
 #[test]
 fn devices_are_as_described() {
-    let gpus = "gfx90a:sramecc+:xnack-,name=Large,memory=1073741824,compute-units=8,pci=0001:c3:00.0;\
-                gfx1030,wavefront=32,integrated";
+    let gpus = "gfx90a:sramecc+:xnack-,name=Large,memory=1073741824,compute-units=8,\
+                pci=0001:c3:00.0;gfx1030,wavefront=32,integrated";
     isolated().gpus(gpus).run(|| {
         let [first, second] = Device::gpus().unwrap() else { panic!("there are two GPUs") };
         let (first, second) = (first.properties(), second.properties());
@@ -24,6 +24,26 @@ fn devices_are_as_described() {
         assert_eq!((first.integrated, second.integrated), (false, test_support::rocm() > Some(5)));
     });
     isolated().gpus("").run(|| assert_eq!(Device::all(), [Device::host()]));
+}
+
+#[test]
+fn peer_access_can_be_taken_away() {
+    for (gpus, expected) in [("gfx900;gfx900", 1), ("gfx900;gfx900,no-peer-access", 0)] {
+        isolated().gpus(gpus).run(|| {
+            let mut can = -1;
+            // SAFETY: the call writes one `int`.
+            let status = unsafe { hip::sys::hipDeviceCanAccessPeer(&mut can, 0, 1) };
+            hip::check("hipDeviceCanAccessPeer", status).unwrap();
+            assert_eq!(can, expected);
+        });
+    }
+}
+
+#[test]
+fn a_relative_of_gfx900_runs_kernels() {
+    isolated().gpus("gfx90c").run(|| {
+        assert_eq!(crate::run(INCREMENT, Grid::linear(2, 2), &[1, 5]).unwrap(), [2, 6]);
+    });
 }
 
 #[test]

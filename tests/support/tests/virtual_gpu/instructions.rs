@@ -46,7 +46,9 @@ fn integer_arithmetic() {
     }
     let prelude = "typedef unsigned long long u64; typedef long long i64;
         typedef short pair __attribute__((ext_vector_type(2)));
-        __device__ __noinline__ u64 recurse(u64 x, unsigned n) { return n ? recurse(x, n - 1) / 3 ^ x : x; }
+        __device__ __noinline__ u64 recurse(u64 x, unsigned n) {
+            return n ? recurse(x, n - 1) / 3 ^ x : x;
+        }
         __device__ unsigned pick(unsigned x, unsigned i) {
             unsigned table[70];
             for (unsigned k = 0; k < 70; k++) table[(k + i) % 70] = x * k;
@@ -199,6 +201,25 @@ fn atomics_in_shared_and_global_memory() {
     let expected = [199 * 100, -149, -1, xor, 100f32.to_bits() as i32, 400, 0, 100];
     let grid = Grid::linear(200, 200).shared_bytes(32);
     assert_eq!(crate::run(source, grid, &[0; 16]).unwrap(), expected.repeat(2));
+}
+
+#[test]
+fn a_buffer_loads_straight_to_shared_memory() {
+    let source = r#"extern "C" __global__ void kernel(unsigned* x) {
+        typedef unsigned words __attribute__((ext_vector_type(4)));
+        const words first_ten = {unsigned(size_t(x)), unsigned(size_t(x) >> 32), 40, 0x20000};
+        unsigned found;
+        asm volatile("s_mov_b32 m0, 0\n buffer_load_dword %1, %2, 0 offen lds\n s_waitcnt 0\n"
+                     "ds_read_b32 %0, %3\n s_waitcnt 0"
+                     : "=v"(found)
+                     : "v"(4 * threadIdx.x), "s"(first_ten), "v"(60 - 4 * threadIdx.x));
+        x[threadIdx.x] = found;
+    }"#;
+    virtual_gpu::isolated().run(|| {
+        let values: Vec<u32> = (1..=16).collect();
+        let found = crate::run(source, Grid::linear(16, 16).shared_bytes(64), &values).unwrap();
+        assert_eq!(found, [0, 0, 0, 0, 0, 0, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1]);
+    });
 }
 
 #[test]

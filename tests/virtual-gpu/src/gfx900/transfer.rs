@@ -4,8 +4,8 @@ use super::dispatch::ADD_THREAD_ID;
 use super::memory::{Memory, PRIVATE_APERTURE, SHARED_APERTURE};
 use super::operands::Field;
 use super::scalar::Source;
-use super::syntax::{Instruction, Registers};
-use super::wave::{LANES, Lanes, Wave, lanes_of};
+use super::syntax::{Instruction, Operand, Registers, Value};
+use super::wave::{LANES, Lanes, M0, Wave, lanes_of};
 use super::{Step, on_registers};
 use crate::fault::Fault;
 
@@ -38,6 +38,9 @@ pub fn translate(i: &mut Instruction) -> Option<Step> {
     }
     i.take("slc");
     let returns = i.flag("glc");
+    if i.name == "buffer_load_dword" && i.flag("lds") {
+        return load_to_shared(i);
+    }
     // Operands come as: what is loaded, the address, what is stored. A buffer's data is first.
     let has_result = verb == "load" || verb == "atomic" && returns;
     let (address, data) = match space {
@@ -248,6 +251,24 @@ fn load_lanes<const BYTES: usize>(
         registers.iter_mut().zip(words).for_each(|(register, word)| register[lane] = word);
     }
     Ok(())
+}
+
+/// A load that goes straight to shared memory: one word for each lane, from where M0 points.
+fn load_to_shared(i: &mut Instruction) -> Option<Step> {
+    i.operands.insert(0, Operand::new(Value::Off));
+    let address @ Address::Buffer { offset, .. } = Address::buffer(i)? else { return None };
+    Some(Box::new(move |wave, memory| {
+        let places = address.places(wave);
+        let start = SHARED_APERTURE + u64::from(wave.sgprs[M0] as u16) + offset;
+        for lane in lanes_of(wave.exec()) {
+            let mut word = [0; 4];
+            if places.room[lane] >= 4 {
+                memory.load(places.addresses[lane], wave.first_thread + lane, &mut word)?;
+            }
+            memory.store(start + 4 * lane as u64, 0, &word)?;
+        }
+        Ok(())
+    }))
 }
 
 fn store(parts: Vec<(Address, Registers)>, format: Format) -> Option<Step> {
