@@ -111,8 +111,26 @@ impl CodeObject {
     ///
     /// [`IncompatibleCode`](ErrorKind::IncompatibleCode) if the GPU runs no part.
     pub fn select(&self, gpu: &Target) -> Result<Self> {
-        let image = self.candidates(gpu)?[0];
-        Ok(Self { file: image.bytes.clone(), images: Arc::from([Arc::clone(image)]) })
+        Ok(Self::of(self.candidates(gpu)?[0]))
+    }
+
+    /// The code for each target in turn, as bare ELF files.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = Self> {
+        self.images.iter().map(Self::of)
+    }
+
+    fn of(image: &Arc<Image>) -> Self {
+        Self { file: image.bytes.clone(), images: Arc::from([Arc::clone(image)]) }
+    }
+
+    /// The target whose code a [`Module`](crate::Module) would load, on this GPU and release of HIP.
+    ///
+    /// # Errors
+    ///
+    /// [`IncompatibleCode`](ErrorKind::IncompatibleCode) if all of the code is for other GPUs, or
+    /// too new for the runtime.
+    pub fn target_for(&self, gpu: &Target, runtime: Version) -> Result<Target> {
+        Ok(self.image_for(gpu, runtime)?.target.clone())
     }
 
     /// The best part for a GPU that this release of HIP can load.

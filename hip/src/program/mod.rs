@@ -184,7 +184,7 @@ impl Program {
 fn key(job: &Job) -> Option<Key> {
     let mut compiler = Vec::new();
     for library in [Library::Hiprtc, Library::Comgr] {
-        let path = library.load().ok()?.path().canonicalize().ok()?;
+        let path = library.locate()?.canonicalize().ok()?;
         let metadata = path.metadata().ok()?;
         let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
         compiler.push(format!("{} {}", metadata.len(), modified.as_nanos()).into_bytes());

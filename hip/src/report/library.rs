@@ -15,41 +15,44 @@ pub struct LibraryReport {
     pub name: String,
     /// Where it is, if it was found.
     pub path: Option<PathBuf>,
-    /// The version that it reports, or else the one in its file's name.
+    /// The version that it reports, or else the one in its file's name, where that is known.
     pub version: Option<Version>,
-    /// Why it cannot be used. Parts that this crate never loads have no error, only no path.
+    /// Why it did not load. A part that was only looked for has no error, just no path.
     pub error: Option<hip_sys::Error>,
-    /// Every file and place that was considered, for the libraries that this crate loads.
+    /// Every file and place that was considered, for a library that was to be loaded.
     pub attempts: Vec<Attempt>,
 }
 
-pub(super) fn all() -> Vec<LibraryReport> {
-    let loaded = Library::ALL.map(|library| {
+impl LibraryReport {
+    /// Loads a library, and describes it. A [`Report`](super::Report) only locates rocBLAS, which
+    /// can take seconds to load.
+    pub fn load(library: Library) -> Self {
         let loaded = library.load();
-        LibraryReport {
+        Self {
             name: library.to_string(),
             path: loaded.as_ref().ok().map(|loaded| loaded.path().to_owned()),
             version: loaded.as_ref().ok().map(|loaded| loaded.version()),
             error: loaded.err(),
             attempts: library.attempts().to_vec(),
         }
-    });
-    loaded.into_iter().chain(by_name()).collect()
+    }
+
+    fn located(name: impl ToString, path: Option<PathBuf>, version: Option<Version>) -> Self {
+        Self { name: name.to_string(), path, version, error: None, attempts: Vec::new() }
+    }
 }
 
-/// The parts that are found without being loaded.
-pub(super) fn by_name() -> Vec<LibraryReport> {
-    let describe = |component: &Component| {
-        let found = component.find();
-        LibraryReport {
-            name: component.to_string(),
-            version: found.as_ref().and_then(|found| found.version),
-            path: found.map(|found| found.path),
-            error: None,
-            attempts: Vec::new(),
-        }
-    };
-    Component::ALL.iter().map(describe).collect()
+/// Every part of ROCm. Those that are not among `to_load` are found by name.
+pub(super) fn all(to_load: &[Library]) -> Vec<LibraryReport> {
+    let libraries = Library::ALL.map(|library| match to_load.contains(&library) {
+        true => LibraryReport::load(library),
+        false => LibraryReport::located(library, library.locate(), None),
+    });
+    let components = Component::ALL.iter().map(|component| match component.find() {
+        Some(found) => LibraryReport::located(component, Some(found.path), found.version),
+        None => LibraryReport::located(component, None, None),
+    });
+    libraries.into_iter().chain(components).collect()
 }
 
 /// What is worth knowing about the libraries, once there is a runtime.

@@ -22,6 +22,8 @@ mod topology;
 
 use std::fmt;
 
+use hip_sys::Library;
+
 pub use self::finding::{Cause, Finding, Severity};
 pub use self::gpu::GpuReport;
 pub use self::library::LibraryReport;
@@ -50,14 +52,15 @@ impl Report {
         let mut findings = diagnosis::diagnose(&system, Some(listing));
         findings.extend(library::findings());
         findings.sort_by_key(|finding| finding.severity);
-        Self { libraries: library::all(), gpus: gpu::all(&system, Some(listing)), findings }
+        let libraries = library::all(&[Library::Hip, Library::Hiprtc, Library::Comgr]);
+        Self { libraries, gpus: gpu::all(&system, Some(listing)), findings }
     }
 
     /// What can be known without loading any library, for a machine whose runtime crashes.
     pub fn without_runtime() -> Self {
         let system = System::read();
         Self {
-            libraries: library::by_name(),
+            libraries: library::all(&[]),
             gpus: gpu::all(&system, None),
             findings: diagnosis::diagnose(&system, None),
         }

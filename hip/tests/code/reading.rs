@@ -1,5 +1,5 @@
 use hip::ParamKind::{Pointer, Value};
-use hip::{CodeObject, ErrorKind};
+use hip::{CodeObject, ErrorKind, Version};
 
 use crate::{BUNDLE, COMPRESSED, ELF, assert_mentions, patched, target};
 
@@ -82,6 +82,15 @@ fn code_for_another_gpu_names_both_sides() {
     let error = CodeObject::parse(BUNDLE).unwrap().select(&target("gfx1201")).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::IncompatibleCode);
     assert_mentions(&error, &["gfx900", "gfx90a:xnack+", "gfx1030", "--offload-arch=gfx1201"]);
+}
+
+#[test]
+fn code_that_is_too_new_for_the_runtime_says_so() {
+    let (code, gpu) = (CodeObject::parse(COMPRESSED).unwrap(), target("gfx1102"));
+    assert_eq!(code.target_for(&gpu, Version::new(6, 4, 0)).unwrap(), target("gfx11-generic"));
+    let error = code.target_for(&gpu, Version::new(6, 2, 0)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::IncompatibleCode);
+    assert_mentions(&error, &["version 6", "HIP 6.2", "gfx1102 -mcode-object-version=5"]);
 }
 
 #[test]

@@ -71,3 +71,22 @@ fn a_folder_that_cannot_be_made_only_costs_time() {
     let file = tempfile::NamedTempFile::new().unwrap();
     assert_eq!(block_size(&sized(&file.path().join("cache")).define("SCALE", 1)), 64);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_warm_start_loads_no_compiler() {
+    const FOLDER: &str = "HIP_TEST_CACHE";
+    if hip_sys::Library::Hiprtc.locate().is_none() {
+        assert!(!has_compiler());
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for compiles in [true, false] {
+        test_support::isolated().env(FOLDER, folder.path()).run(|| {
+            let folder = PathBuf::from(std::env::var_os(FOLDER).unwrap());
+            assert_eq!(block_size(&sized(&folder).define("SCALE", 2)), 128);
+            let mapped = fs::read_to_string("/proc/self/maps").unwrap();
+            assert_eq!(["comgr", "amdhip64"].map(|name| mapped.contains(name)), [compiles; 2]);
+        });
+    }
+}

@@ -1,4 +1,4 @@
-use hip::{ErrorKind, Program};
+use hip::{Device, ErrorKind, Grid, InOut, Module, Program};
 
 use crate::{assert_is, compile, has_compiler};
 
@@ -125,4 +125,26 @@ fn malformed_parts_are_refused_before_any_compiler_is_needed() {
     ] {
         assert_is(&compile(&program).unwrap_err(), ErrorKind::InvalidArgument, &[word]);
     }
+}
+
+#[test]
+fn an_instantiation_runs_under_its_cpp_name() {
+    let source = "#include <cstdint>\n\
+                  template <class T, int N = 3> __global__ void scale(T* x) { x[threadIdx.x] *= N; }";
+    let program = uncached(source).instantiate("scale<uint32_t>");
+    assert_is(
+        &program.compile(Device::host()).unwrap_err(),
+        ErrorKind::Unsupported,
+        &["hip-build"],
+    );
+    let Some(&gpu) = test_support::gpus().first() else { return };
+
+    // SAFETY: the source defines no code that runs at load.
+    let module = unsafe { Module::load(gpu, &program.compile(gpu).unwrap()) }.unwrap();
+    let scale = module.kernel::<(InOut<u32>,)>("scale<uint32_t>").unwrap();
+    let stream = gpu.stream().unwrap();
+    let mut x = stream.upload(&[1, 2, 3, 4]).unwrap();
+    // SAFETY: each of the four threads touches its own element.
+    unsafe { scale.launch(&stream, Grid::linear(4, 4), (&mut x,)) }.unwrap();
+    assert_eq!(stream.download(&x).unwrap(), [3, 6, 9, 12]);
 }

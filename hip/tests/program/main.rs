@@ -8,8 +8,8 @@ use hip::{CodeObject, Error, ErrorKind, Program, Result};
 /// Whether there is a compiler. Without one, a test says that it did not run.
 fn has_compiler() -> bool {
     let Err(why) = hip_sys::Library::Hiprtc.load() else { return true };
-    assert!(std::env::var_os("HIP_TEST_ROCM").is_none(), "{why}");
-    eprintln!("did not run: {why}");
+    assert!(test_support::rocm().is_none(), "{why}");
+    test_support::not_run("needs hiprtc");
     false
 }
 
