@@ -49,6 +49,76 @@ fn without_rocblas_kernels_the_built_in_ones_give_the_result() {
     });
 }
 
+/// An integrated gfx90c runs gfx900's instructions, but no rocBLAS here ships kernels under its name.
+#[test]
+fn a_gpu_that_rocblas_would_abort_on_gives_right_results() {
+    virtual_gpu::isolated().gpus("gfx90c,integrated").run(|| {
+        let mut rig = Rig::of(Blas::new(Device::best()).unwrap());
+        assert!(rig.blas.reason().contains("no kernels for gfx90c"), "{:?}", rig.blas);
+        Problem::<f32, f32>::sized(&mut rig, 66, 5, 21).run(&mut rig);
+        crate::vector::updates::<f32>(&mut rig);
+    });
+}
+
+/// Hides the libraries whose names start with one of `missing` from a process that has loaded none.
+#[cfg(unix)]
+fn without(missing: &[&str]) -> tempfile::TempDir {
+    let installed = std::env::var("HIP_TEST_ROCM_ROOT").unwrap() + "/usr/lib/x86_64-linux-gnu";
+    let folder = tempfile::tempdir().unwrap();
+    for file in std::fs::read_dir(installed).unwrap().map(Result::unwrap) {
+        let name = file.file_name().into_string().unwrap();
+        if !missing.iter().any(|missing| name.starts_with(missing)) {
+            std::os::unix::fs::symlink(file.path(), folder.path().join(name)).unwrap();
+        }
+    }
+    hip::search_only([folder.path()]).unwrap();
+    folder
+}
+
+#[test]
+#[cfg(unix)]
+fn a_missing_library_fails_only_what_needs_it() {
+    virtual_gpu::isolated().run(|| {
+        let _folder = without(&["librocblas"]);
+        let mut rig = Rig::of(Blas::new(Device::best()).unwrap());
+        assert_eq!(rig.blas.engine(), Engine::Builtin);
+        assert!(matches!(Coverage::of(Device::best()), Coverage::None(why) if why.kind() == ErrorKind::Unavailable));
+        Problem::<f32, f32>::sized(&mut rig, 6, 5, 4).run(&mut rig);
+    });
+    // Before ROCm 7, HIP's own library holds hiprtc too.
+    if test_support::rocm() == Some(7) {
+        virtual_gpu::isolated().run(|| {
+            let _folder = without(&["libhiprtc"]);
+            let mut rig = Rig::of(Blas::new(Device::best()).unwrap());
+            Problem::<f32, f32>::sized(&mut rig, 6, 5, 4).run(&mut rig);
+            assert_eq!(rig.blas.engine(), Engine::Rocblas);
+        });
+        virtual_gpu::isolated().run(|| {
+            let _folder = without(&["librocblas", "libhiprtc"]);
+            let error = Blas::new(Device::best()).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Unavailable);
+            assert!(
+                error.message().contains("rocBLAS") && error.message().contains("hiprtc"),
+                "{error}"
+            );
+        });
+    }
+}
+
+#[test]
+fn atomics_are_off_whatever_the_default() {
+    let child =
+        virtual_gpu::isolated().env("ROCBLAS_DEFAULT_ATOMICS_MODE", "1").env("ROCBLAS_LAYER", "1");
+    let outcome = child
+        .outcome(|| crate::vector::updates::<f32>(&mut Rig::new(Device::best(), Engine::Rocblas)));
+    let Some(outcome) = outcome else { return };
+    // rocBLAS ends each line of its trace with the handle's mode.
+    let calls: Vec<_> =
+        outcome.stderr.lines().filter(|line| line.starts_with("rocblas_saxpy")).collect();
+    assert!(outcome.status.success() && !calls.is_empty(), "{outcome:?}");
+    assert!(calls.iter().all(|call| call.contains("atomics_not_allowed")), "{calls:#?}");
+}
+
 /// The virtual GPU runs only gfx900 code, so on these it checks no more than that work arrives.
 #[test]
 fn gpus_that_rocblas_was_not_built_for_get_the_built_in_kernels() {
@@ -66,14 +136,13 @@ fn gpus_that_rocblas_was_not_built_for_get_the_built_in_kernels() {
 
             let Rig { stream, mut blas, .. } = Rig::of(Blas::new(gpu).unwrap());
             assert_eq!((blas.engine(), blas.reason()), (Engine::Builtin, why.message()));
-            let (x, mut y) = (stream.alloc::<f32>(4).unwrap(), stream.alloc(4).unwrap());
+            let (x, mut y) = (stream.alloc::<f32>(4).unwrap(), stream.alloc::<f32>(4).unwrap());
             let before = virtual_gpu::counts().dispatches;
             let (a, c) =
                 (MatRef::row_major(&x, 2, 2).unwrap(), MatMut::row_major(&mut y, 2, 2).unwrap());
             blas.gemm(&stream, 1.0, a, a, 0.0, c).unwrap();
-            blas.axpy(&stream, 2.0, &x, &mut y).unwrap();
             stream.synchronize().unwrap();
-            assert_eq!(virtual_gpu::counts().dispatches - before, 2);
+            assert_eq!(virtual_gpu::counts().dispatches - before, 1);
         }
     });
 }

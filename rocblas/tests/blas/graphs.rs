@@ -106,6 +106,24 @@ fn one_blas_serves_streams_that_are_dropped() {
 }
 
 #[test]
+fn a_borrowed_stream_may_be_destroyed_between_calls() {
+    for mut rig in gpu_rigs() {
+        let device = rig.stream.device();
+        for _ in 0..3 {
+            let mut problem = Problem::<f32, f32>::sized(&mut rig, 5, 4, 3);
+            let owner = device.stream().unwrap();
+            // SAFETY: its owner outlives the borrow.
+            let borrowed =
+                unsafe { hip::Stream::borrow_raw(device, owner.as_raw().unwrap()) }.unwrap();
+            problem.submit(&mut rig.blas, &borrowed).unwrap();
+            drop((borrowed, owner));
+            device.trim();
+            problem.check(&rig);
+        }
+    }
+}
+
+#[test]
 fn calls_return_at_once_and_keep_what_they_use() {
     virtual_gpu::isolated().run(|| {
         for mut rig in gpu_rigs() {

@@ -2,7 +2,7 @@
 
 use rocblas::{
     BatchMut, BatchRef, Blas, Diagonal, Engine, ErrorKind, Layout, MatMut, MatRef, Result, Side,
-    Triangle, VecMut,
+    Triangle,
 };
 use test_support::virtual_gpu;
 
@@ -19,7 +19,7 @@ fn sparse<T: rocblas::Element>(rig: &Rig, len: usize) -> Option<hip::DeviceBuffe
     buffer.ok()
 }
 
-/// The rigs that must give a result; a chosen rocBLAS may also decline.
+/// A chosen rocBLAS may decline `call`; the default choice, like every other engine, must not.
 fn succeed_or_decline(rig: &mut Rig, mut call: impl FnMut(&mut Blas, &hip::Stream) -> Result<()>) {
     if let Err(why) = call(&mut rig.blas, &rig.stream) {
         assert_eq!(
@@ -55,18 +55,69 @@ fn strides_past_32_bits_are_right_or_declined() {
         });
         assert_eq!(rig.stream.download(c.slice(..2)).unwrap(), [60, 348], "{:?}", rig.blas);
 
-        // Past `i32` in bytes, but not in elements.
-        const STRIDE: usize = FAR / 4;
-        let mut floats = data.view_mut().cast::<f32>().unwrap();
-        let x = rig.stream.upload(&[1.5f32, -2.5]).unwrap();
-        let mut y = VecMut::strided(floats.reborrow(), 2, STRIDE).unwrap();
-        rig.blas.copy(&rig.stream, &x, y.reborrow()).unwrap();
-        assert_eq!(rig.blas.asum(&rig.stream, y.as_ref()).unwrap(), 4.0, "{:?}", rig.blas);
-        assert_eq!(rig.stream.download(floats.slice(STRIDE..=STRIDE)).unwrap(), [-2.5]);
-
         drop(data);
         rig.stream.device().trim();
     }
+}
+
+/// A routine on three 5x5 matrices, of which it may write the last.
+type Routine = fn(&mut Blas, &hip::Stream, [MatRef<f32>; 2], MatMut<f32>) -> Result<()>;
+
+const ROUTINES: [(&str, Routine); 15] = [
+    ("gemm", |blas, s, [a, b], c| blas.gemm(s, 1.0, a, b, 2.0, c)),
+    ("gemm, transposed", |blas, s, [a, b], c| blas.gemm(s, 1.0, a.t(), b.t(), 2.0, c)),
+    ("gemv", |blas, s, [a, b], c| blas.gemv(s, 1.0, a, b.row(0), 2.0, c.row(0))),
+    ("gemv, transposed", |blas, s, [a, b], c| blas.gemv(s, 1.0, a.t(), b.row(0), 2.0, c.row(0))),
+    ("ger", |blas, s, [a, b], c| blas.ger(s, 1.0, a.row(0), b.row(0), c)),
+    ("geam", |blas, s, [a, b], c| blas.geam(s, 1.0, a, 2.0, b.t(), c)),
+    ("syrk", |blas, s, [a, _], c| blas.syrk(s, Triangle::Upper, 1.0, a, 2.0, c)),
+    ("trsm", |blas, s, [a, _], c| {
+        blas.trsm(s, Side::Left, Triangle::Upper, Diagonal::Unit, 1.0, a, c)
+    }),
+    ("axpy", |blas, s, [a, _], c| blas.axpy(s, 2.0, a.row(0), c.row(0))),
+    ("scal", |blas, s, _, c| blas.scal(s, 2.0, c.row(0))),
+    ("copy", |blas, s, [a, _], c| blas.copy(s, a.row(0), c.row(0))),
+    ("swap", |blas, s, _, c| {
+        let (top, bottom) = c.split_at_row(1);
+        blas.swap(s, top.row(0), bottom.row(0))
+    }),
+    ("dot", |blas, s, [a, b], c| {
+        blas.dot(s, a.row(0), b.row(0)).and_then(|x| blas.scal(s, x, c.col(0)))
+    }),
+    ("asum", |blas, s, [a, _], c| blas.asum(s, a.row(0)).and_then(|x| blas.scal(s, x, c.col(0)))),
+    ("iamax", |blas, s, [a, _], c| {
+        let index = blas.iamax(s, a.row(0))?.unwrap();
+        blas.scal(s, 2.0, c.col(0)).map(|()| assert_eq!(index, 4))
+    }),
+];
+
+/// Each stride here fits `i32`, but not its product with an index.
+#[test]
+fn offsets_past_32_bits_give_what_small_ones_do() {
+    const FAR: usize = (1 << 30) + 16;
+    virtual_gpu::isolated().gpus("gfx900,memory=68719476736").run(|| {
+        for mut rig in gpu_rigs() {
+            let mut data = rig.stream.alloc::<f32>(4 * FAR + 16).unwrap();
+            for (name, routine) in ROUTINES {
+                let [near, far] = [16, FAR].map(|ld| {
+                    let columns = (0..5).map(|j| j * ld..j * ld + 15);
+                    for (j, column) in columns.clone().enumerate() {
+                        let values: Vec<_> = (0..15).map(|i| ((i * i + j) % 7) as f32).collect();
+                        rig.stream.copy_from_host(data.slice_mut(column), &values).unwrap();
+                    }
+                    succeed_or_decline(&mut rig, |blas, stream| {
+                        let whole = MatMut::new(&mut data, Layout::col_major(15, 5).padded(ld))?;
+                        let (inputs, c) = whole.split_at_row(10);
+                        routine(blas, stream, inputs.as_ref().split_at_row(5).into(), c)
+                    });
+                    columns
+                        .map(|column| rig.stream.download(data.slice(column)).unwrap())
+                        .collect::<Vec<_>>()
+                });
+                assert_eq!(near, far, "{name} with {:?}", rig.blas);
+            }
+        }
+    });
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn same<T: Sample>(source: &Operand<T>) -> impl Fn(usize, usize, usize) -> Optio
     |_, i, _| Some(Expected { value: source.at(i, 0), bound: 0.0 })
 }
 
-fn updates<T: Sample + Scalar>(rig: &mut Rig) {
+pub fn updates<T: Sample + Scalar>(rig: &mut Rig) {
     for n in lengths(rig) {
         let alpha: T = rig.factor();
         let x = rig.matrix::<T>(n, 1, alpha.exact() != ZERO);
