@@ -15,8 +15,8 @@ macro_rules! headers {
 }
 
 const HEADERS: &[(&str, &str)] = &headers!(
-    "assert.h" "atomic.h" "bits.h" "block.h" "entry.h" "half.h" "loops.h" "maths.h" "runtime.h"
-    "vector.h" "wavefront.h"
+    "assert.h" "atomic.h" "bits.h" "block.h" "collective.h" "entry.h" "half.h" "loops.h" "maths.h"
+    "runtime.h" "vector.h" "wavefront.h"
 );
 
 /// HIP's headers whose contents hip_host/runtime.h has already declared.

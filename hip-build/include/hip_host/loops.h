@@ -130,7 +130,15 @@ struct Threads {
         has_left[thread.rank] = true;
     }
 
-    HIP_HOST_INLINE bool all_left() const { return left_count == size.x * size.y * size.z; }
+    HIP_HOST_INLINE int count() const { return size.x * size.y * size.z; }
+    HIP_HOST_INLINE bool all_left() const { return left_count == unsigned(count()); }
+    HIP_HOST_INLINE bool is_present(int rank) const { return left_count == 0 || !has_left[rank]; }
+
+    HIP_HOST_INLINE int first_present() const {
+        int rank = 0;
+        while (!is_present(rank)) rank++;
+        return rank;
+    }
 
     template <class Region>
     HIP_HOST_INLINE void each(Region region) {

@@ -50,6 +50,7 @@ using namespace hip_kernels;
 #include "half.h"
 #include "loops.h"
 
+#include "collective.h"
 #include "entry.h"
 
 #define __HIPCC__ 1

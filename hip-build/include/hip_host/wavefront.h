@@ -36,10 +36,28 @@ inline void exchange(uint64_t word) {
     wait(Event::exchange);
 }
 
+// HIP has overloads for int and wider, to which narrow integers are promoted.
+template <class T>
+using Shuffled = std::conditional_t<std::is_integral_v<T> && sizeof(T) < sizeof(int), int, T>;
+
+// Where each kind of shuffle reads from.
+constexpr int lane_at(int lane, int index, int width) {
+    return (lane & ~(width - 1)) + (index & (width - 1));
+}
+constexpr int lane_below(int lane, int delta, int width) {
+    return lane - delta < (lane & ~(width - 1)) ? lane : lane - delta;
+}
+constexpr int lane_above(int lane, int delta, int width) {
+    return (lane & (width - 1)) + delta >= width ? lane : lane + delta;
+}
+constexpr int lane_across(int lane, int mask, int width) {
+    return (lane ^ mask) >= ((lane + width) & ~(width - 1)) ? lane : lane ^ mask;
+}
+
 // A lane that takes no part reads as zero, as it does on a GPU.
 template <class T>
-inline auto shuffle(T value, int source) {
-    std::conditional_t<std::is_integral_v<T>, decltype(T() + T()), T> word = value;
+inline Shuffled<T> shuffle(T value, int source) {
+    Shuffled<T> word = value;
     static_assert(sizeof word <= 8, "a shuffle moves at most eight bytes");
     uint64_t bits = 0;
     memcpy(&bits, &word, sizeof word);
@@ -52,28 +70,21 @@ inline auto shuffle(T value, int source) {
 
 inline unsigned __lane_id() { return hip_host::lane(); }
 
-template <class T>
-inline auto __shfl(T value, int source, int width = warpSize) {
-    return hip_host::shuffle(value, (hip_host::lane() & ~(width - 1)) + (source & (width - 1)));
-}
-
-template <class T>
-inline auto __shfl_up(T value, unsigned delta, int width = warpSize) {
-    const int lane = hip_host::lane(), source = lane - delta;
-    return hip_host::shuffle(value, source < (lane & ~(width - 1)) ? lane : source);
-}
-
-template <class T>
-inline auto __shfl_down(T value, unsigned delta, int width = warpSize) {
-    const int lane = hip_host::lane();
-    return hip_host::shuffle(value, int((lane & (width - 1)) + delta) >= width ? lane : lane + delta);
-}
-
-template <class T>
-inline auto __shfl_xor(T value, int mask, int width = warpSize) {
-    const int lane = hip_host::lane(), source = lane ^ mask;
-    return hip_host::shuffle(value, source >= ((lane + width) & ~(width - 1)) ? lane : source);
-}
+// HIP requires the mask of a _sync function to name exactly the lanes that make the call.
+#define HIP_HOST_SHUFFLE(name, source)                                                           \
+    template <class T>                                                                           \
+    inline auto name(T value, int operand, int width = warpSize) {                               \
+        return hip_host::shuffle(value, hip_host::source(hip_host::lane(), operand, width));     \
+    }                                                                                            \
+    template <class T>                                                                           \
+    inline auto name##_sync(unsigned long long, T value, int operand, int width = warpSize) {    \
+        return name(value, operand, width);                                                      \
+    }
+HIP_HOST_SHUFFLE(__shfl, lane_at)
+HIP_HOST_SHUFFLE(__shfl_up, lane_below)
+HIP_HOST_SHUFFLE(__shfl_down, lane_above)
+HIP_HOST_SHUFFLE(__shfl_xor, lane_across)
+#undef HIP_HOST_SHUFFLE
 
 inline unsigned long long __ballot(int predicate) {
     hip_host::exchange(predicate != 0);
@@ -94,17 +105,6 @@ inline unsigned long long __match_any(T value) {
         same |= uint64_t(block.delivered[lane] == block.delivered[hip_host::lane()]) << lane;
     return same & block.active;
 }
-
-// HIP requires the mask to name exactly the lanes that make the call.
-#define HIP_HOST_MASKED(name)                                                                    \
-    template <class... Arguments>                                                                \
-    inline auto name##_sync(unsigned long long, Arguments... arguments) {                        \
-        return name(arguments...);                                                               \
-    }
-HIP_HOST_MASKED(__shfl)
-HIP_HOST_MASKED(__shfl_up)
-HIP_HOST_MASKED(__shfl_down)
-HIP_HOST_MASKED(__shfl_xor)
 
 inline unsigned long long __ballot_sync(unsigned long long mask, int predicate) {
     return __ballot(predicate) & mask;

@@ -5,6 +5,7 @@ mod loops;
 mod positions;
 mod reach;
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -110,6 +111,7 @@ impl<'a> Translation<'a> {
 
         let mut table = String::from("\n#line 1 \"the kernels' table\"\n");
         let mut rows = String::new();
+        let mut twins = HashSet::new();
         for (number, function) in self.outline.kernels.iter().enumerate() {
             let mut instances =
                 kernels.iter_mut().filter(|kernel| kernel.function == number).peekable();
@@ -119,15 +121,19 @@ impl<'a> Translation<'a> {
             let may_wait = waiting.is_reached_by(function);
             let recast =
                 loops.then(|| recaster.recast(function, &format!("hip_loops_{number}"))).flatten();
-            let header = function
-                .template
-                .map_or(String::new(), |list| format!("template {} ", list.text()));
+            let header = function.header();
             let bounds = function.bounds.unwrap_or("(1024)");
             let mut added = format!(
                 "\n{header}constexpr uint32_t hip_bound_{number}() {{ return hip_host::max_threads{bounds}; }}\n"
             );
             if let Some(recast) = &recast {
-                added.extend([&header, &recast.code].map(String::as_str));
+                added += &recast.code;
+                for twin in recast.twins.iter().filter(|twin| twins.insert(twin.name.clone())) {
+                    edits.insert(
+                        twin.after,
+                        format!("\n{}{}", twin.code, self.expanded.line_directive(twin.after)),
+                    );
+                }
             }
             edits.insert(
                 function.item.end(),

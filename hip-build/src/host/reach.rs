@@ -21,7 +21,7 @@ pub(super) fn waits(name: &str) -> bool {
 
 /// The names through which code reaches something of interest.
 pub(super) struct Reach<'a> {
-    is_seed: fn(Syntax<'_>) -> bool,
+    is_seed: Box<dyn Fn(Syntax<'_>) -> bool>,
     names: HashSet<&'a str>,
     /// Whether code can reach it while naming nothing.
     everywhere: bool,
@@ -31,9 +31,13 @@ pub(super) struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     /// `is_seed` picks the nodes of interest.
-    pub fn new(outline: &Outline<'a>, is_seed: fn(Syntax<'_>) -> bool) -> Self {
-        let mut reach =
-            Self { is_seed, names: HashSet::new(), everywhere: false, through_types: false };
+    pub fn new(outline: &Outline<'a>, is_seed: impl Fn(Syntax<'_>) -> bool + 'static) -> Self {
+        let mut reach = Self {
+            is_seed: Box::new(is_seed),
+            names: HashSet::new(),
+            everywhere: false,
+            through_types: false,
+        };
         let kernels: HashSet<_> =
             outline.kernels.iter().map(|kernel| kernel.item.start()).collect();
         let items: Vec<_> =
@@ -42,7 +46,7 @@ impl<'a> Reach<'a> {
         let mut pending = Vec::new();
         for (index, item) in items.iter().enumerate() {
             for node in item.descendants() {
-                if is_seed(node) {
+                if (reach.is_seed)(node) {
                     pending.push(index);
                 } else if is_name(node) {
                     users.entry(node.text()).or_default().push(index);
@@ -89,7 +93,11 @@ impl<'a> Reach<'a> {
 
     /// Whether a kernel may reach a seed in other code than its own.
     pub fn is_called_by(&self, kernel: &Function<'_>) -> bool {
-        self.is_hidden_from(kernel) || kernel.body.descendants().any(|node| is_name(node) && self.names.contains(node.text()))
+        self.is_hidden_from(kernel)
+            || kernel
+                .body
+                .descendants()
+                .any(|node| is_name(node) && self.names.contains(node.text()))
     }
 
     pub fn is_reached_by(&self, kernel: &Function<'_>) -> bool {

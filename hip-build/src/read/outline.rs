@@ -5,6 +5,8 @@ use super::{Expanded, Mark, MarkKind, Syntax};
 #[derive(Default)]
 pub(crate) struct Outline<'a> {
     pub kernels: Vec<Function<'a>>,
+    /// The other functions that are defined at namespace scope.
+    pub functions: Vec<Function<'a>>,
     /// Explicit instantiations of kernel templates, such as `sum<float>`, and their offsets.
     pub instances: Vec<(String, usize)>,
     pub records: Vec<Record<'a>>,
@@ -20,7 +22,7 @@ pub(crate) struct Outline<'a> {
     pub unreadable: Option<usize>,
 }
 
-/// A kernel's definition.
+/// A function's definition.
 pub(crate) struct Function<'a> {
     /// The name with its namespaces.
     pub path: String,
@@ -59,11 +61,24 @@ impl<'a> Member<'a> {
 }
 
 impl<'a> Function<'a> {
+    /// The declarations of its parameters.
+    pub fn declarations(&self) -> Vec<Syntax<'a>> {
+        self.parameters
+            .children()
+            .into_iter()
+            .filter(|declaration| declaration.text() != "void")
+            .collect()
+    }
+
     pub fn members(&self) -> Vec<Member<'a>> {
-        let declarations = self.parameters.children().into_iter();
         let member =
             |declaration: Syntax<'a>| Member::new(declaration, declaration.field("declarator"));
-        declarations.filter(|declaration| declaration.text() != "void").map(member).collect()
+        self.declarations().into_iter().map(member).collect()
+    }
+
+    /// What makes another function a template with the same parameters.
+    pub fn header(&self) -> String {
+        self.template.map_or(String::new(), |list| format!("template {} ", list.text()))
     }
 
     /// Whether this defines one instance of a template, as `template <> void f<int>()` does.
@@ -133,31 +148,24 @@ impl<'a> Reader<'a> {
             Some((name, function.field("parameters")?))
         };
 
-        if has(MarkKind::Global) {
-            let Some((name, parameters)) = declarators.first().and_then(function_of) else {
-                return self.refuse_kernels(marks);
-            };
-            let path = format!("{prefix}{}", name.tidy());
-            if marks.iter().filter(|mark| mark.kind == MarkKind::Global).count() > 1 {
+        let signature = declarators.first().and_then(function_of);
+        let path =
+            signature.map(|(name, _)| format!("{prefix}{}", name.tidy())).unwrap_or_default();
+        let kernel_marks = marks.iter().filter(|mark| mark.kind == MarkKind::Global).count();
+
+        if let (Some((name, parameters)), Some(body), 0 | 1) = (signature, body, kernel_marks) {
+            let bounds = marks.iter().find_map(|mark| match &mark.kind {
+                MarkKind::Bounds(arguments) => Some(arguments.as_str()),
+                _ => None,
+            });
+            let Outline { kernels, functions, .. } = &mut self.outline;
+            let list = if kernel_marks == 1 { kernels } else { functions };
+            list.push(Function { path, item, template, name, parameters, body, bounds });
+        } else if kernel_marks > 0 {
+            if signature.is_none() || kernel_marks > 1 || item.has_error() {
                 self.refuse_kernels(marks);
-            } else if let Some(body) = body {
-                let bounds = marks.iter().find_map(|mark| match &mark.kind {
-                    MarkKind::Bounds(arguments) => Some(arguments.as_str()),
-                    _ => None,
-                });
-                self.outline.kernels.push(Function {
-                    path,
-                    item,
-                    template,
-                    name,
-                    parameters,
-                    body,
-                    bounds,
-                });
             } else if item.is("template_instantiation") && path.ends_with('>') {
                 self.outline.instances.push((path, item.start()));
-            } else if item.has_error() {
-                self.refuse_kernels(marks);
             }
         } else if item.has_word("extern") && item.has_word("thread_local") {
             let names = declarators.iter().filter_map(|declarator| declarator.declared_name());

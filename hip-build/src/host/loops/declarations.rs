@@ -36,12 +36,6 @@ impl<'a> Declared<'a> {
         self.whole.field("value")
     }
 
-    /// The declaration of `part`, which is `whole` or `declarator`, under another name.
-    fn renamed(&self, part: Syntax<'_>, name: &str) -> String {
-        let (before, after) = (self.name.start() - part.start(), self.name.end() - part.start());
-        format!("{} {}{name}{}", self.specifiers, &part.text()[..before], &part.text()[after..])
-    }
-
     fn has_layer(&self, kind: &str) -> bool {
         self.declarator.layers().any(|layer| layer.is(kind))
     }
@@ -58,6 +52,13 @@ impl<'a> Declared<'a> {
 }
 
 impl<'a> Writer<'a> {
+    /// The declaration of `part`, which is `whole` or `declarator`, under another name.
+    fn renamed(&self, declared: &Declared<'_>, part: Syntax<'_>, name: &str) -> String {
+        let mut edits = self.edits.clone();
+        edits.replace(declared.name.range(), name);
+        format!("{} {}", declared.specifiers, edits.apply(&self.file.expanded.plain, part.range()))
+    }
+
     /// Opens the scope of the parameters. Those that the kernel changes are each thread's own.
     pub fn parameters(&mut self, names: &[&'a str], body: Syntax<'a>) {
         let mut constants = String::new();
@@ -92,12 +93,17 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Declares storage for a value of each thread, and returns the current thread's part.
-    fn slot(&mut self, ty: &str) -> String {
+    /// Declares storage for a value of each thread, and returns its name.
+    pub fn slots(&mut self, ty: &str) -> String {
         let slots = self.fresh_name();
         let _ = writeln!(self.code, "hip_host::Slot<{ty}> {slots}[1024];");
         self.keeps_state = true;
-        format!("{slots}[hip_thread.rank]")
+        slots
+    }
+
+    /// The current thread's part of new storage.
+    fn slot(&mut self, ty: &str) -> String {
+        self.slots(ty) + "[hip_thread.rank]"
     }
 
     /// Moves a type, a constant or shared memory out to where every region sees it.
@@ -120,7 +126,7 @@ impl<'a> Writer<'a> {
         {
             return None;
         }
-        self.code += &(self.file.edits.apply(&self.file.expanded.plain, statement.range()) + "\n");
+        self.code += &(self.edits.apply(&self.file.expanded.plain, statement.range()) + "\n");
         for name in names {
             // Shared memory changes, but the address of an array of it does not.
             let is_array = |declarator: &Syntax<'_>| {
@@ -157,7 +163,7 @@ impl<'a> Writer<'a> {
             return None;
         }
         let temporary = self.fresh_name();
-        let initial = declared.renamed(declared.whole, &temporary);
+        let initial = self.renamed(declared, declared.whole, &temporary);
         let pure = self.pure_value(declared);
         let is_inert = pure.is_some()
             || declared.value().is_none()
@@ -206,8 +212,11 @@ impl<'a> Writer<'a> {
                         format!("{initial}; auto& {name} = {slot}.keep({temporary});\n")
                     };
                 } else {
-                    let _ =
-                        writeln!(self.region.code, "{};", declared.renamed(declared.whole, name));
+                    let _ = writeln!(
+                        self.region.code,
+                        "{};",
+                        self.renamed(declared, declared.whole, name)
+                    );
                 }
             }
         }
@@ -238,7 +247,7 @@ impl<'a> Writer<'a> {
                 "auto {ty}_of = {LAMBDA} {{ {restores}{initial}; return {temporary}; }};\nusing {ty} = decltype({ty}_of({{}}, std::declval<hip_host::Thread&>()));\n"
             )
         } else {
-            format!("typedef {};\n", declared.renamed(declared.declarator, &ty))
+            format!("typedef {};\n", self.renamed(declared, declared.declarator, &ty))
         };
         Some(self.slot(&ty))
     }

@@ -10,6 +10,7 @@ pub(super) struct Facts<'a> {
     pub block_bound: Reach<'a>,
     /// Code that reads the `threadIdx` of the headers, which a region hides with its own.
     indexed: Reach<'a>,
+    pub barriers: Reach<'a>,
     /// Code that may spin on a lock.
     pub locking: Reach<'a>,
     /// Names that stand for a built-in type.
@@ -23,7 +24,14 @@ pub(super) struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(outline: &Outline<'a>) -> Self {
+    pub fn new(outline: &Outline<'a>, waiting: &Reach<'_>) -> Self {
+        // A function that waits is recast along with its caller, and has the region's index.
+        let recast = outline.functions.iter().filter(|function| waiting.is_named_in(function.body));
+        let recast: Vec<_> = recast.map(|function| function.body.range()).collect();
+        let is_indexed = move |node: Syntax<'_>| {
+            node.text() == "threadIdx" && !recast.iter().any(|body| body.contains(&node.start()))
+                || reads_index_unseen(node)
+        };
         let is_lock = |node: Syntax<'_>| {
             node.is("identifier")
                 && ["atomicCAS", "atomicExch", "__atomic", "__sync_"]
@@ -34,8 +42,11 @@ impl<'a> Facts<'a> {
         };
         let mut facts = Self {
             block_bound: Reach::new(outline, is_block_bound),
-            indexed: Reach::new(outline, |node| node.text() == "threadIdx" || reads_index_unseen(node)),
-locking: Reach::new(outline, is_lock),
+            indexed: Reach::new(outline, is_indexed),
+            barriers: Reach::new(outline, |node| {
+                node.is("identifier") && node.text().starts_with("__syncthreads")
+            }),
+            locking: Reach::new(outline, is_lock),
             number_aliases: HashSet::new(),
             mutable_globals: HashSet::new(),
             functions: HashSet::new(),

@@ -2,7 +2,9 @@
 //!
 //! The statements between two barriers are a *region*, and each region becomes one loop. A barrier
 //! may stand in a `for` or an `if` whose control is the same for every thread; such a statement is
-//! then executed once, around the loops. A variable that outlives its region is computed afresh
+//! then executed once, around the loops. [`calls`] covers barriers in other functions.
+//!
+//! A variable that outlives its region is computed afresh
 //! in the later ones if that gives the same value, and otherwise has a slot for each thread.
 //!
 //! Any order of threads between barriers is one that a GPU may take too, so this changes no
@@ -10,6 +12,7 @@
 //! cannot show is put to the compiler as `const` or `static_assert`. include/hip_host/loops.h is
 //! the other half.
 
+mod calls;
 mod declarations;
 mod facts;
 mod linear;
@@ -19,6 +22,7 @@ mod statements;
 
 use std::collections::HashSet;
 
+use self::calls::Twin;
 use self::facts::Facts;
 use self::purity::Variable;
 use self::regions::Region;
@@ -29,9 +33,13 @@ use crate::read::{Expanded, Function, Outline, Syntax};
 /// Each region repeats the variables before it, so size is limited.
 const MAX_KERNEL_BYTES: usize = 32 << 10;
 
+const INDICES: &str = "const hip_host::Index blockIdx = hip_threads.block, blockDim = hip_threads.size, \
+    gridDim = hip_threads.grid;\n";
+
 pub(super) struct Recast {
-    /// The function, without its template header.
     pub code: String,
+    /// What it calls in place of the file's functions that wait.
+    pub twins: Vec<Twin>,
     /// Whether blocks that are neighbours in x may run as one long row.
     pub fused: bool,
 }
@@ -44,10 +52,11 @@ pub(super) struct Recaster<'a> {
     facts: Facts<'a>,
 }
 
-/// The state of recasting one kernel. Its methods return `None` to give up.
+/// The state of recasting one function. Its methods return `None` to give up.
 struct Writer<'a> {
     file: &'a Recaster<'a>,
-    /// The names that the kernel may change, and where.
+    edits: Edits,
+    /// The names that the function may change, and where.
     changes: Vec<(&'a str, usize)>,
     /// Whether threads may hold a lock, which must not be left held at the end of a region.
     takes_locks: bool,
@@ -59,6 +68,13 @@ struct Writer<'a> {
     linear_count: usize,
     /// Whether a thread keeps anything from one region to the next.
     keeps_state: bool,
+    twins: Vec<Twin>,
+    /// How many calls away from the kernel the function is.
+    depth: usize,
+    /// The last statement of a function other than the kernel: its only place for a `return`.
+    tail: Option<Syntax<'a>>,
+    /// Whether only the threads that took some branch are present.
+    in_branch: bool,
 }
 
 impl<'a> Recaster<'a> {
@@ -68,42 +84,49 @@ impl<'a> Recaster<'a> {
         edits: &'a Edits,
         waiting: &'a Reach<'a>,
     ) -> Self {
-        Self { expanded, outline, edits, waiting, facts: Facts::new(outline) }
+        Self { expanded, outline, edits, waiting, facts: Facts::new(outline, waiting) }
     }
 
-    pub fn recast(&'a self, kernel: &Function<'a>, name: &str) -> Option<Recast> {
-        if !self.can_be_copied(kernel) || self.waiting.is_hidden_from(kernel) {
-            return None;
-        }
-        let mut writer = Writer {
+    fn writer(&'a self, function: &Function<'a>, takes_locks: bool) -> Option<Writer<'a>> {
+        (self.can_be_copied(function) && !self.waiting.is_hidden_from(function)).then(|| Writer {
             file: self,
-            changes: self.facts.changes(kernel.body),
-            takes_locks: self.facts.locking.is_reached_by(kernel),
+            edits: self.edits.clone(),
+            changes: self.facts.changes(function.body),
+            takes_locks,
             variables: Vec::new(),
             region: Region::default(),
             code: String::new(),
             next_name: 0,
             linear_count: 0,
             keeps_state: false,
-        };
+            twins: Vec::new(),
+            depth: 0,
+            tail: None,
+            in_branch: false,
+        })
+    }
+
+    pub fn recast(&'a self, kernel: &Function<'a>, name: &str) -> Option<Recast> {
+        let mut writer = self.writer(kernel, self.facts.locking.is_reached_by(kernel))?;
         let names = kernel.members().into_iter().filter_map(|member| member.name);
         writer.parameters(&names.collect::<Vec<_>>(), kernel.body);
         writer.scope(kernel.body, true)?;
 
-        let parameters: String = (kernel.parameters.children().into_iter())
-            .filter(|parameter| parameter.text() != "void")
+        let parameters: String = kernel
+            .declarations()
+            .iter()
             .map(|parameter| format!(", {}", parameter.text()))
             .collect();
         let code = format!(
-            "HIP_INLINE inline void {name}(hip_host::Threads& hip_threads{parameters}) {{\n\
-             const hip_host::Index blockIdx = hip_threads.block, blockDim = hip_threads.size, \
-             gridDim = hip_threads.grid;\nhip_threads.publishes_index = {};\n{}}} }}\n",
-self.facts.publishes_index(kernel),
+            "{}HIP_INLINE inline void {name}(hip_host::Threads& hip_threads{parameters}) {{\n\
+             {INDICES}hip_threads.publishes_index = {};\n{}}} }}\n",
+            kernel.header(),
+            self.facts.publishes_index(kernel),
             writer.code
         );
         let is_blockless =
             !self.waiting.is_reached_by(kernel) && !self.facts.block_bound.is_reached_by(kernel);
-        Some(Recast { code, fused: is_blockless && !writer.keeps_state })
+        Some(Recast { code, fused: is_blockless && !writer.keeps_state, twins: writer.twins })
     }
 
     /// Whether a copy of the kernel's text, cut into lambdas, means what the original does.

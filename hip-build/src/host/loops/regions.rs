@@ -92,6 +92,13 @@ impl<'a> Writer<'a> {
         self.region.past_prefix = true;
     }
 
+    /// Adds generated code.
+    pub fn add_code(&mut self, code: &str) {
+        self.end_prefix();
+        self.region.code.extend([code, "\n"]);
+        self.region.has_effects = true;
+    }
+
     /// Adds a statement that holds no barrier and declares nothing.
     pub fn add_statement(&mut self, statement: Syntax<'a>) -> Option<()> {
         (!jumps_out(statement, true, true)).then_some(())?;
@@ -133,10 +140,19 @@ impl<'a> Writer<'a> {
 
     /// The changes that a statement needs to run inside a region's lambda.
     pub fn statement_edits(&mut self, statement: Syntax<'a>) -> Option<Edits> {
-        let mut edits = self.file.edits.clone();
+        let mut edits = self.edits.clone();
         for node in statement.own_code() {
-            if node.is("return_statement") && !self.region.is_last {
-                node.children().is_empty().then_some(())?;
+            if node.is("return_statement") && self.tail == Some(node) {
+                let keep = if node.children().is_empty() {
+                    "hip_host::copy(0"
+                } else {
+                    "hip_results[hip_thread.rank].keep("
+                };
+                edits.replace(node.start()..node.start() + "return".len(), keep);
+                edits.insert(node.end() - 1, ")");
+            } else if node.is("return_statement") && !self.region.is_last {
+                (node.children().is_empty() && self.tail.is_none() && !self.in_branch)
+                    .then_some(())?;
                 edits.replace(node.range(), "return hip_threads.leave(hip_thread);");
                 (self.region.has_exits, self.keeps_state) = (true, true);
             } else if is_plain_global_x(node) {

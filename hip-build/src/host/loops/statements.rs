@@ -17,8 +17,10 @@ impl<'a> Writer<'a> {
         let outer_variables = self.variables.len();
         self.code += "{\n";
         let mut rest = &statements[..];
+        // 1 if the call that the first of the rest waits for has been made, and else 0.
+        let mut settled = 0;
         loop {
-            let length = rest.iter().position(|&statement| self.ends_region(statement));
+            let length = (settled..rest.len()).find(|&index| self.ends_region(rest[index]));
             let (region, after) = rest.split_at(length.unwrap_or(rest.len()));
             self.open_region(is_last && after.is_empty());
             self.copy_parameters(!after.is_empty());
@@ -26,9 +28,17 @@ impl<'a> Writer<'a> {
                 self.statement(statement, scope, !after.is_empty())?;
             }
             self.close_region();
-            let Some((&boundary, after)) = after.split_first() else { break };
-            self.boundary(boundary, is_last && after.is_empty())?;
-            rest = after;
+            let Some(&boundary) = after.first() else { break };
+            match self.waiting_call(boundary).filter(|call| !call.spells("__syncthreads()")) {
+                Some(call) => {
+                    self.call(call)?;
+                    (rest, settled) = (after, 1);
+                }
+                None => {
+                    self.boundary(boundary, is_last && after.len() == 1)?;
+                    (rest, settled) = (&after[1..], 0);
+                }
+            }
         }
         self.code += "}\n";
         self.variables.truncate(outer_variables);
@@ -81,18 +91,50 @@ impl<'a> Writer<'a> {
             "expression_statement" => statement.spells("__syncthreads();").then_some(()),
             "compound_statement" => self.scope(statement, is_last),
             "for_statement" => self.uniform_loop(statement),
-            "if_statement" => {
-                let condition = statement.field("condition")?;
-                let proof = self.uniform(condition.without_parentheses())?;
-                let constant = if statement.has_word("constexpr") { "constexpr" } else { "" };
-                let _ = writeln!(self.code, "{proof}if {constant} {}", condition.text());
-                self.scope(statement.field("consequence")?, is_last)?;
-                let Some(alternative) = statement.field("alternative") else { return Some(()) };
-                self.code += "else\n";
-                self.scope(alternative.children().pop()?, is_last)
-            }
+            "if_statement" => self.choice(statement, is_last),
             _ => None,
         }
+    }
+
+    fn choice(&mut self, statement: Syntax<'a>, is_last: bool) -> Option<()> {
+        let (condition, consequence) =
+            (statement.field("condition")?, statement.field("consequence")?);
+        let alternative = statement.field("alternative").and_then(|clause| clause.children().pop());
+        if let Some(proof) = self.uniform(condition.without_parentheses()) {
+            let constant = if statement.has_word("constexpr") { "constexpr" } else { "" };
+            let _ = writeln!(self.code, "{proof}if {constant} {}", condition.text());
+            self.scope(consequence, is_last)?;
+            let Some(alternative) = alternative else { return Some(()) };
+            self.code += "else\n";
+            return self.scope(alternative, is_last);
+        }
+
+        // Threads part ways. That is exact for wavefront operations, but a barrier in one branch
+        // could pair up with any other.
+        let is_expression = matches!(condition.children()[..], [test] if !test.is("declaration"));
+        if !is_expression
+            || statement.has_word("constexpr")
+            || self.file.waiting.is_named_in(condition)
+            || self.file.facts.barriers.is_named_in(statement)
+        {
+            return None;
+        }
+        let tests = self.slots("bool");
+        self.open_region(false);
+        self.add_code(&format!("{tests}[hip_thread.rank].keep(bool{});", condition.text()));
+        self.close_region();
+        let was_in_branch = std::mem::replace(&mut self.in_branch, true);
+        for (branch, wanted) in
+            [(consequence, true)].into_iter().chain(alternative.zip(Some(false)))
+        {
+            let _ = writeln!(
+                self.code,
+                "if (hip_host::Branch hip_branch(hip_threads, {tests}, {wanted}); !hip_threads.all_left())"
+            );
+            self.scope(branch, false)?;
+        }
+        self.in_branch = was_in_branch;
+        Some(())
     }
 
     /// The proof that `expression` is the same for every thread.
