@@ -152,3 +152,23 @@ __global__ void sparse_product(const int* starts, const int* columns, const doub
         y[row] = sum;
     }
 }
+
+__device__ float wavefront_sum(float value) {
+    for (int gap = warpSize / 2; gap > 0; gap /= 2) value += __shfl_down(value, gap);
+    return value;
+}
+
+// The reduction of the textbooks: each wavefront sums its own, and the first sums those.
+__global__ void dot(const float* x, const float* y, int n, float* total) {
+    __shared__ float of_wavefront[32];
+    const int lane = threadIdx.x % warpSize, wavefront = threadIdx.x / warpSize;
+    float sum = 0;
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) sum += x[i] * y[i];
+    sum = wavefront_sum(sum);
+    if (lane == 0) of_wavefront[wavefront] = sum;
+    __syncthreads();
+    if (wavefront == 0) {
+        sum = wavefront_sum(lane < blockDim.x / warpSize ? of_wavefront[lane] : 0);
+        if (lane == 0) atomicAdd(total, sum);
+    }
+}

@@ -20,3 +20,11 @@ hip::include_kernels!(
     /// A kernel with no host build.
     pub gpu_only
 );
+hip::include_kernels!(
+    /// Random kernels `k0`, `k1` and so on. Setting `KERNEL_SEED` builds others.
+    pub random
+);
+hip::include_kernels!(
+    /// The same, on fibers.
+    pub random_on_fibers
+);
