@@ -16,7 +16,7 @@ use test_support::virtual_gpu;
 
 use crate::raw::{RawStream, raw};
 use crate::timing::{each, row, wanted};
-use crate::{SIZES, size_name};
+use crate::{size_name, sizes};
 
 const SAXPY: &str = r#"
 extern "C" __global__ void saxpy(float a, const float* x, float* y, unsigned n) {
@@ -231,7 +231,7 @@ fn growth(saxpy: &Saxpy) {
 fn copies(saxpy: &Saxpy) {
     let (gpu, theirs) = (saxpy.device(), RawStream::new(saxpy.as_raw().unwrap()));
     let stream = gpu.stream().unwrap();
-    for bytes in SIZES {
+    for bytes in sizes() {
         let name = |what| format!("{what}, {}", size_name(bytes));
         let count = crate::batch_for(bytes);
         let (mut buffer, mut other) =

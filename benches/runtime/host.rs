@@ -5,11 +5,11 @@ use std::hint::black_box;
 use hip::Device;
 
 use crate::timing::{each, row};
-use crate::{SIZES, size_name};
+use crate::{size_name, sizes};
 
 pub fn run() {
     let stream = Device::host().stream().unwrap();
-    for bytes in SIZES {
+    for bytes in sizes() {
         let count = crate::batch_for(bytes);
         let [mut buffer, mut other] = [(); 2].map(|()| stream.zeros::<u8>(bytes).unwrap());
         let (mut slice, source, mut plain) = (vec![1u8; bytes], vec![2u8; bytes], vec![3u8; bytes]);

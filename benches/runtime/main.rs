@@ -7,7 +7,12 @@ mod timing;
 
 use hip::Device;
 
-const SIZES: [usize; 5] = [4, 4 << 10, 1 << 20, 23 << 20, 256 << 20];
+/// The sizes of copies. An argument selects them by size, as in `"4 KiB"`.
+fn sizes() -> impl Iterator<Item = usize> {
+    [4, 4 << 10, 1 << 20, 23 << 20, 256 << 20]
+        .into_iter()
+        .filter(|&bytes| timing::wanted(&size_name(bytes)))
+}
 
 fn size_name(bytes: usize) -> String {
     let unit = bytes.ilog2() / 10;

@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex};
 use std::{fmt, iter, mem};
 
 use crate::backend::Handle;
-use crate::order::{Resource, Slot, Timeline};
+use crate::order::{Resource, Slot, StreamHandle, Timeline};
 use crate::sync::lock;
-use crate::{Access, Device, Error, ErrorKind, Queue, Result, Stream, Tracked};
+use crate::{Access, Device, Error, ErrorKind, Priority, Queue, Result, Stream, Tracked};
 
 /// A sequence of kernels, copies, fills and BLAS calls that is submitted as one.
 ///
@@ -136,8 +136,7 @@ impl Graph {
 }
 
 fn capture(device: Device, mut operations: Vec<Operation>) -> Result<Handle> {
-    let scratch = device.stream()?;
-    let stream = scratch.timeline();
+    let stream = &Timeline::new(StreamHandle::new(device, Priority::Normal)?);
     let mut panic = None;
     let mut enqueue_all = || {
         let all = || operations.drain(..).try_for_each(|operation| operation(stream));

@@ -1,5 +1,6 @@
 //! Sets of positions on timelines.
 
+use std::ptr;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -27,7 +28,9 @@ pub(crate) struct Frontier(SmallVec<[Stamp; 2]>);
 impl Frontier {
     #[inline]
     fn find(&self, timeline: &Timeline) -> Result<usize, usize> {
-        self.0.binary_search_by_key(&timeline.id(), |stamp| stamp.timeline.id())
+        // By address, which a stamp keeps from being reused: reading other streams' timelines
+        // would pull their cache lines from the threads that are writing them.
+        self.0.binary_search_by_key(&ptr::from_ref(timeline), |stamp| Arc::as_ptr(&stamp.timeline))
     }
 
     #[inline]
@@ -58,7 +61,10 @@ impl Frontier {
     /// Forgets every timeline but one.
     #[inline]
     pub(crate) fn keep_only(&mut self, timeline: &Arc<Timeline>) {
-        self.0.retain(|stamp| Arc::ptr_eq(&stamp.timeline, timeline));
+        let wanted = |stamp: &Stamp| Arc::ptr_eq(&stamp.timeline, timeline);
+        if !self.0.iter().all(wanted) {
+            self.0.retain(|stamp| wanted(stamp));
+        }
     }
 
     #[inline]

@@ -21,7 +21,9 @@ struct Ledger {
     vacant: Vec<Slot>,
 }
 
+/// One cache line, which no other resource shares.
 #[derive(Default)]
+#[repr(align(64))]
 struct Usage {
     writer: Option<Stamp>,
     readers: Frontier,

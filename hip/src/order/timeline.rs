@@ -16,6 +16,7 @@ use crate::{Device, Result};
 const MAX_MARKS: usize = 64;
 
 /// Outlives its stream for as long as a stamp names it.
+#[repr(align(64))]
 pub(crate) struct Timeline {
     id: u64,
     device: Device,

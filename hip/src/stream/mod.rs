@@ -56,9 +56,14 @@ impl Device {
 
     /// Makes a stream that the GPU serves before, or after, its others.
     pub fn stream_with_priority(self, priority: Priority) -> Result<Stream> {
-        self.health()?;
-        let raw = self.backend().create_stream(priority)?;
-        Ok(Stream::new(StreamHandle { device: self, raw, owned: true }))
+        StreamHandle::new(self, priority).map(Stream::new)
+    }
+}
+
+impl StreamHandle {
+    pub(crate) fn new(device: Device, priority: Priority) -> Result<Self> {
+        device.health()?;
+        Ok(Self { device, raw: device.backend().create_stream(priority)?, owned: true })
     }
 }
 
