@@ -45,7 +45,7 @@ impl Ours {
     }
 
     fn launch(&mut self) {
-        launch(&self.saxpy, &self.stream, &mut self.buffers);
+        launch(&self.saxpy, &self.stream, &mut self.buffers).unwrap();
     }
 
     fn launches(&mut self) -> Duration {
@@ -55,9 +55,15 @@ impl Ours {
     }
 }
 
-fn launch(saxpy: &Saxpy, queue: &Queue, [x, y]: &mut [DeviceBuffer<f32>; 2]) {
+fn pair(saxpy: &Saxpy) -> (Ours, RawStream) {
+    let ours = Ours::new(saxpy);
+    let theirs = RawStream::new(&ours.stream, saxpy.as_raw().unwrap());
+    (ours, theirs)
+}
+
+fn launch(saxpy: &Saxpy, queue: &Queue, [x, y]: &mut [DeviceBuffer<f32>; 2]) -> hip::Result<()> {
     // SAFETY: with n = 0 the kernel touches nothing.
-    unsafe { saxpy.launch(queue, Grid::linear(64, 64), (1.0, &*x, y, 0)) }.unwrap();
+    unsafe { saxpy.launch(queue, Grid::linear(64, 64), (1.0, &*x, y, 0)) }
 }
 
 /// The host's time for one submission. A virtual GPU is paused, as it would compete for the CPU.
@@ -86,14 +92,13 @@ pub fn run(gpu: Device) {
 }
 
 fn launches(saxpy: &Saxpy) {
-    let pair = || (Ours::new(saxpy), RawStream::new(saxpy.as_raw().unwrap()));
-    let (mut ours, mut theirs) = pair();
+    let (mut ours, mut theirs) = pair(saxpy);
     row(
         "launch, two buffers",
         1.10,
         &mut [
             ("hip", &mut || ours.launches()),
-            ("raw", &mut || then(submitting(|| theirs.launch()), theirs.synchronize())),
+            ("raw", &mut || theirs.after(submitting(|| theirs.launch()))),
         ],
     );
     row(
@@ -107,7 +112,7 @@ fn launches(saxpy: &Saxpy) {
     for length in [1, 16] {
         let Ours { stream, buffers, .. } = &mut ours;
         let record = |recorder: &hip::Recorder| {
-            Ok((0..length).for_each(|_| launch(saxpy, recorder, buffers)))
+            (0..length).try_for_each(|_| launch(saxpy, recorder, buffers))
         };
         let (graph, raw_graph) = (saxpy.device().graph(record).unwrap(), theirs.graph(length));
         row(
@@ -118,16 +123,13 @@ fn launches(saxpy: &Saxpy) {
                     then(submitting(|| graph.launch(stream).unwrap()), stream.synchronize())
                 }),
                 ("raw", &mut || {
-                    then(
-                        submitting(|| raw!(hipGraphLaunch(raw_graph, theirs.stream))),
-                        theirs.synchronize(),
-                    )
+                    theirs.after(submitting(|| raw!(hipGraphLaunch(raw_graph, theirs.stream))))
                 }),
             ],
         );
         raw!(hipGraphExecDestroy(raw_graph));
     }
-    let (mut our_other, mut their_other) = pair();
+    let (mut our_other, mut their_other) = pair(saxpy);
     row(
         "launch, two threads on their own streams",
         1.11,
@@ -138,7 +140,7 @@ fn launches(saxpy: &Saxpy) {
             }),
             ("raw", &mut || {
                 let time = on_two_threads([&mut theirs, &mut their_other], |raw| raw.launch());
-                then(time, (theirs.synchronize(), their_other.synchronize()))
+                theirs.after(their_other.after(time))
             }),
         ],
     );
@@ -229,8 +231,7 @@ fn growth(saxpy: &Saxpy) {
 }
 
 fn copies(saxpy: &Saxpy) {
-    let (gpu, theirs) = (saxpy.device(), RawStream::new(saxpy.as_raw().unwrap()));
-    let stream = gpu.stream().unwrap();
+    let (gpu, (Ours { stream, .. }, theirs)) = (saxpy.device(), pair(saxpy));
     for bytes in sizes() {
         let name = |what| format!("{what}, {}", size_name(bytes));
         let count = crate::batch_for(bytes);
@@ -244,13 +245,12 @@ fn copies(saxpy: &Saxpy) {
                 &name(what),
                 target,
                 &mut [
-                    ("hip", &mut || {
-                        each(count, || ours().and_then(|()| stream.synchronize()).unwrap())
-                    }),
+                    ("hip", &mut || each(count, || ours().unwrap())),
                     ("raw", &mut || each(count, || (raw(), theirs.synchronize()).0)),
                 ],
             );
         };
+        let wait = |()| stream.synchronize();
         let copy = |dst, src: *mut u8| theirs.copy(dst, src, bytes);
         compare(
             "slice to device",
@@ -264,22 +264,25 @@ fn copies(saxpy: &Saxpy) {
         compare(
             "pinned to device",
             1.10,
-            &mut || stream.copy_from_pinned(&mut buffer, &pinned),
+            &mut || stream.copy_from_pinned(&mut buffer, &pinned).and_then(wait),
             &|| copy(at, pinned_at),
         );
         compare(
             "device to pinned",
             1.10,
-            &mut || stream.copy_to_pinned(&mut pinned, &buffer),
+            &mut || stream.copy_to_pinned(&mut pinned, &buffer).and_then(wait),
             &|| copy(pinned_at, at),
         );
         if bytes > 1 << 20 {
             continue;
         }
-        compare("device to device", 1.25, &mut || stream.copy(&mut other, &buffer), &|| {
-            copy(other_at, at)
-        });
-        compare("fill", 1.25, &mut || stream.fill(&mut buffer, 7), &|| {
+        compare(
+            "device to device",
+            1.25,
+            &mut || stream.copy(&mut other, &buffer).and_then(wait),
+            &|| copy(other_at, at),
+        );
+        compare("fill", 1.25, &mut || stream.fill(&mut buffer, 7).and_then(wait), &|| {
             raw!(hipMemsetAsync(at.cast(), 7, bytes, theirs.stream))
         });
         let (pitch, rows, kind) =
@@ -288,13 +291,15 @@ fn copies(saxpy: &Saxpy) {
             "pitched copy",
             1.25,
             &mut || {
-                stream.copy_pitched(
-                    &mut other,
-                    Pitch::rows(pitch),
-                    &buffer,
-                    Pitch::rows(pitch),
-                    [pitch / 2, rows, 1],
-                )
+                stream
+                    .copy_pitched(
+                        &mut other,
+                        Pitch::rows(pitch),
+                        &buffer,
+                        Pitch::rows(pitch),
+                        [pitch / 2, rows, 1],
+                    )
+                    .and_then(wait)
             },
             &|| {
                 raw!(hipMemcpy2DAsync(
@@ -320,7 +325,7 @@ fn copies(saxpy: &Saxpy) {
                             stream.synchronize(),
                         )
                     }),
-                    ("raw", &mut || then(submitting(|| copy(at, pinned_at)), theirs.synchronize())),
+                    ("raw", &mut || theirs.after(submitting(|| copy(at, pinned_at)))),
                 ],
             );
         }
@@ -329,8 +334,7 @@ fn copies(saxpy: &Saxpy) {
 
 /// Making and destroying things. Ours are destroyed on another thread, which `trim` waits for.
 fn objects(saxpy: &Saxpy, code: &CodeObject) {
-    let (gpu, mut ours, theirs) =
-        (saxpy.device(), Ours::new(saxpy), RawStream::new(saxpy.as_raw().unwrap()));
+    let (gpu, (mut ours, theirs)) = (saxpy.device(), pair(saxpy));
     let compare = |name, ours: &mut dyn FnMut(), raw: &dyn Fn()| {
         if wanted(name) {
             gpu.trim();
@@ -374,7 +378,7 @@ fn objects(saxpy: &Saxpy, code: &CodeObject) {
         raw!(hipModuleUnload(module));
     });
     let mut record = |recorder: &hip::Recorder| {
-        Ok((0..16).for_each(|_| launch(saxpy, recorder, &mut ours.buffers)))
+        (0..16).try_for_each(|_| launch(saxpy, recorder, &mut ours.buffers))
     };
     compare(
         "record and drop a graph of 16 launches",

@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 use std::ptr::null_mut;
+use std::time::Duration;
 
 use hip::sys::{self, hipFunction_t, hipMemcpyKind, hipStream_t};
 
@@ -14,7 +15,8 @@ macro_rules! raw {
 }
 pub(crate) use raw;
 
-/// A stream with a kernel and its two buffers.
+/// A stream with a kernel and its two buffers. The stream is the one that hip is timed on, since a
+/// stream's hardware queue and history change its cost by more than hip does.
 pub struct RawStream {
     pub stream: hipStream_t,
     function: hipFunction_t,
@@ -25,9 +27,8 @@ pub struct RawStream {
 unsafe impl Send for RawStream {}
 
 impl RawStream {
-    pub fn new(function: hipFunction_t) -> Self {
-        let mut stream = null_mut();
-        raw!(hipStreamCreateWithFlags(&mut stream, sys::hipStreamNonBlocking));
+    pub fn new(stream: &hip::Stream, function: hipFunction_t) -> Self {
+        let stream = stream.as_raw().unwrap();
         Self { stream, function, buffers: [malloc(4096), malloc(4096)] }
     }
 
@@ -60,6 +61,12 @@ impl RawStream {
         ));
     }
 
+    /// Waits for the stream, and passes on the time that its work took to submit.
+    pub fn after(&self, submitting: Duration) -> Duration {
+        self.synchronize();
+        submitting
+    }
+
     pub fn synchronize(&self) {
         raw!(hipStreamSynchronize(self.stream));
     }
@@ -80,7 +87,6 @@ impl RawStream {
 
 impl Drop for RawStream {
     fn drop(&mut self) {
-        raw!(hipStreamDestroy(self.stream));
         self.buffers.into_iter().for_each(|buffer| raw!(hipFree(buffer)));
     }
 }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex};
-use std::{fmt, iter, mem};
+use std::{fmt, mem};
 
 use crate::backend::Handle;
-use crate::order::{Resource, Slot, StreamHandle, Timeline};
+use crate::order::{Resource, StreamHandle, Timeline};
 use crate::sync::lock;
 use crate::{Access, Device, Error, ErrorKind, Priority, Queue, Result, Stream, Tracked};
 
@@ -49,8 +49,8 @@ type Operation = Box<dyn FnOnce(&Timeline) -> Result<()> + Send>;
 #[derive(Default)]
 pub(crate) struct Recording {
     operations: Vec<Operation>,
-    /// Each resource once, and whether any operation writes it.
-    resources: HashMap<Slot, (Arc<Resource>, bool)>,
+    /// Each resource once, by address, and whether any operation writes it.
+    resources: HashMap<usize, (Arc<Resource>, bool)>,
 }
 
 impl Recording {
@@ -62,8 +62,10 @@ impl Recording {
                 .with_remedy("record the graph on a `DeviceBuffer`, and copy around each replay"));
         }
         for &Access { resource, writes } in accesses {
-            self.resources.entry(resource.slot).or_insert_with(|| (resource.clone(), false)).1 |=
-                writes;
+            self.resources
+                .entry(Arc::as_ptr(resource).addr())
+                .or_insert_with(|| (resource.clone(), false))
+                .1 |= writes;
         }
         self.operations.push(operation);
         Ok(())
@@ -73,9 +75,8 @@ impl Recording {
 struct Instance {
     device: Device,
     raw: Handle,
-    uses: Vec<(Slot, bool)>,
-    /// Outlives `raw`, which points into them.
-    _resources: Vec<Arc<Resource>>,
+    /// They outlive `raw`, which points into them.
+    resources: Vec<(Arc<Resource>, bool)>,
 }
 
 impl Drop for Instance {
@@ -99,23 +100,20 @@ impl Device {
 
 impl Graph {
     fn build(device: Device, Recording { operations, resources }: Recording) -> Result<Self> {
-        let (uses, resources): (Vec<_>, Vec<_>) = resources
-            .into_iter()
-            .map(|(slot, (resource, writes))| ((slot, writes), resource))
-            .unzip();
-        let handles =
-            iter::zip(&uses, &resources).filter(|(used, resource)| used.1 && resource.is_handle());
-        let mut handles = handles.map(|(used, _)| *used).peekable();
+        let resources = Vec::from_iter(resources.into_values());
+        let handles = resources.iter().filter(|(resource, writes)| *writes && resource.is_handle());
+        let handles = Vec::from_iter(handles.map(|(resource, _)| resource.access(true)));
         let mut raw = None;
         let capture = || capture(device, operations).map(|graph| raw = Some(graph));
-        if handles.peek().is_some() {
+        if !handles.is_empty() {
             // The operations call libraries with these handles, so capturing must take its turn.
-            device.stream()?.timeline().submit(handles, |_| capture())?;
+            let stream = device.stream()?;
+            stream.timeline().submit(Access::uses(&handles, stream.timeline()), |_| capture())?;
         } else {
             capture()?;
         }
         let raw = raw.expect("the capture succeeded");
-        Ok(Self(Tracked::new(device, Instance { device, raw, uses, _resources: resources })))
+        Ok(Self(Tracked::new(device, Instance { device, raw, resources })))
     }
 
     /// The device that it was recorded for.
@@ -125,9 +123,11 @@ impl Graph {
 
     /// Submits one replay. Replays of one graph never overlap.
     pub fn launch(&self, stream: &Stream) -> Result<()> {
-        let Instance { device, raw, uses, .. } = &*self.0;
+        let Instance { device, raw, resources } = &*self.0;
         stream.device().check_owns(*device)?;
-        let uses = iter::once((self.0.write().resource.slot, true)).chain(uses.iter().copied());
+        let id = stream.timeline().id();
+        let uses = resources.iter().flat_map(|(resource, writes)| resource.uses(*writes, id));
+        let uses = self.0.write().resource.uses(true, id).chain(uses);
         // SAFETY: invariants 1 and 2 hold for the graph and for all that it uses.
         let launch =
             |stream: &Timeline| unsafe { stream.backend().launch_graph(stream.raw(), *raw) };
@@ -152,6 +152,6 @@ fn capture(device: Device, mut operations: Vec<Operation>) -> Result<Handle> {
 
 impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a graph of {} resources on {}", self.0.uses.len(), self.device())
+        write!(f, "a graph of {} resources on {}", self.0.resources.len(), self.device())
     }
 }

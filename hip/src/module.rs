@@ -62,7 +62,10 @@ impl Module {
         let image = code.image_for(target, *runtime)?;
         // SAFETY: the image has been checked and is kept below; the caller answers for its code.
         let raw = unsafe { device.backend().load_module(Code::Elf(image.bytes())) }?;
-        Ok(Self(Tracked::new(device, Loaded { device, raw, contents: Contents::Image(image) })))
+        Ok(Self(Tracked::widely_read(
+            device,
+            Loaded { device, raw, contents: Contents::Image(image) },
+        )))
     }
 
     /// Makes a module of code that is part of the program.
@@ -80,7 +83,7 @@ impl Module {
             kernels.iter().map(|kernel| (alias(&kernel.name), kernel.name.as_str().into()));
         let names = Aliases(spellings.collect());
         let contents = Contents::Native { kernels, globals, names };
-        Ok(Self(Tracked::new(device, Loaded { device, raw, contents })))
+        Ok(Self(Tracked::widely_read(device, Loaded { device, raw, contents })))
     }
 
     /// The device that it is loaded on.

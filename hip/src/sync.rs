@@ -11,13 +11,13 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Declares a process-wide mutex.
-macro_rules! global_mutex {
+/// Declares a process-wide value.
+macro_rules! global {
     ($name:ident: $type:ty = $value:expr) => {
-        static $name: std::sync::Mutex<$type> = std::sync::Mutex::new($value);
+        static $name: std::sync::LazyLock<$type> = std::sync::LazyLock::new(|| $value);
     };
 }
-pub(crate) use global_mutex;
+pub(crate) use global;
 
 /// Paces a polling loop, so that a short wait is prompt and a long one sleeps.
 pub(crate) struct Backoff(Instant);

@@ -29,6 +29,12 @@ impl<T: Send + Sync + 'static> Tracked<T> {
         let owner = Owner::Value(Box::new(value.clone()));
         Self { value, resource: Arc::new(Resource::new(device, owner)) }
     }
+
+    /// As `new`, for a value that many streams read and few write.
+    pub(crate) fn widely_read(device: Device, value: T) -> Self {
+        let value = Arc::new(value);
+        Self { resource: Arc::new(Resource::widely_read(device, Box::new(value.clone()))), value }
+    }
 }
 
 impl<T> Tracked<T> {

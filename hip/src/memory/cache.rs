@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::Owned;
 use crate::backend::MemoryKind;
-use crate::order::{Slot, release_after};
+use crate::order::{Slot, ledger, release_after};
 use crate::sync::lock;
 use crate::{Device, Result};
 
@@ -42,7 +42,7 @@ impl Block {
     }
 
     fn is_idle(&self) -> bool {
-        self.slot.pending(true).stamps().iter().all(|stamp| {
+        ledger::pending(&[self.slot], true).stamps().iter().all(|stamp| {
             stamp.mark().and_then(|mark| mark.map_or(Ok(true), |mark| mark.poll())).unwrap_or(false)
         })
     }
@@ -126,7 +126,7 @@ impl Cache {
             Some(block) => Block { home, ..block },
             None => {
                 let memory = Owned::allocate(device, MemoryKind::Device, bytes)?;
-                Block { memory, slot: Slot::open(), home }
+                Block { memory, slot: Slot::open(home), home }
             }
         };
         lock(&self.0).count(bytes, hit);
@@ -177,7 +177,7 @@ impl Cache {
 }
 
 fn release(device: Device, block: Block) {
-    release_after(device, block.slot.close().stamps(), block.bytes(), block.memory);
+    release_after(device, ledger::close(&[block.slot]).stamps(), block.bytes(), block.memory);
 }
 
 #[cfg(test)]

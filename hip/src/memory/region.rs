@@ -96,7 +96,8 @@ impl Region {
         stream.tail().wait()?;
         accesses.iter().try_for_each(|access| access.settle())?;
         // SAFETY: the caller's contract, and the wait below.
-        match stream.submit(Access::uses(accesses), |stream| unsafe { self.enqueue(stream) }) {
+        let copy = |stream: &_| unsafe { self.enqueue(stream) };
+        match stream.submit(Access::uses(accesses, stream), copy) {
             Ok(seq) => stream.stamp(seq).wait(),
             Err(error) => stream.tail().wait().and(Err(error)),
         }

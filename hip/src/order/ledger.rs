@@ -1,22 +1,33 @@
 //! Who last wrote each resource, and who has read it since.
 //!
-//! One lock covers every resource, so operations are stamped in one global order and only ever
-//! wait for earlier ones: there can be no cycle. It is held for nanoseconds, never across a call.
+//! An operation locks every page that it touches, in order, and stamps all its resources before it
+//! unlocks any. So operations only ever wait for earlier ones, and there can be no cycle. Each
+//! stream's resources gather on one page: it takes one lock, which other streams leave alone.
 
-use std::mem;
 use std::sync::Arc;
+use std::{array, mem};
+
+use smallvec::SmallVec;
 
 use super::frontier::{Frontier, Stamp};
 use super::timeline::Timeline;
-use crate::sync::{global_mutex, lock};
+use crate::sync::{Mutex, global, lock};
 
-global_mutex!(LEDGER: Ledger = Ledger { usages: Vec::new(), vacant: Vec::new() });
+/// A power of two.
+pub(super) const PAGES: usize = 16;
+
+global!(LEDGER: [Page; PAGES] = array::from_fn(|_| Page::default()));
 
 /// How many uses of a resource get an event of their own after it crosses streams, or the host
 /// waits for it.
 const EAGER_USES: u8 = 16;
 
-struct Ledger {
+#[derive(Default)]
+#[repr(align(128))]
+struct Page(Mutex<Lines>);
+
+#[derive(Default)]
+struct Lines {
     usages: Vec<Usage>,
     vacant: Vec<Slot>,
 }
@@ -40,12 +51,10 @@ impl Usage {
         self.writer.iter().chain(readers)
     }
 
-    fn pending(&self, writes: bool) -> Frontier {
-        let mut pending = Frontier::default();
+    fn add_pending(&self, writes: bool, pending: &mut Frontier) {
         for stamp in self.conflicts(writes).filter(|stamp| !stamp.is_done()) {
             pending.advance(&stamp.timeline, stamp.seq);
         }
-        pending
     }
 
     #[inline]
@@ -67,30 +76,50 @@ impl Usage {
 pub(crate) struct Slot(usize);
 
 impl Slot {
-    pub(crate) fn open() -> Self {
-        let mut ledger = lock(&LEDGER);
-        ledger.vacant.pop().unwrap_or_else(|| {
-            ledger.usages.push(Usage::default());
-            Self(ledger.usages.len() - 1)
+    /// Opens a line on the page of the stream with this id.
+    pub(crate) fn open(stream: u64) -> Self {
+        let page = stream as usize % PAGES;
+        let mut lines = lock(&LEDGER[page].0);
+        lines.vacant.pop().unwrap_or_else(|| {
+            lines.usages.push(Usage::default());
+            Self((lines.usages.len() - 1) * PAGES + page)
         })
     }
 
-    /// Gives the line up, and returns the work that may still use the resource.
-    pub(crate) fn close(self) -> Frontier {
-        let mut ledger = lock(&LEDGER);
-        ledger.vacant.push(self);
-        mem::take(&mut ledger.usages[self.0]).pending(true)
+    #[inline]
+    fn page(self) -> usize {
+        self.0 % PAGES
     }
 
-    /// The work that must finish before the host reads, or writes, the resource.
-    pub(crate) fn pending(self, writes: bool) -> Frontier {
-        lock(&LEDGER).usages[self.0].pending(writes)
+    #[inline]
+    fn line(self) -> usize {
+        self.0 / PAGES
     }
+}
 
-    /// Notes that somebody is likely to wait for the resource's next uses.
-    pub(crate) fn expect_waits(self) {
-        lock(&LEDGER).usages[self.0].eager_uses = EAGER_USES;
+/// Gives lines up, and returns the work that may still use their resource.
+pub(crate) fn close(slots: &[Slot]) -> Frontier {
+    let mut pending = Frontier::default();
+    for &slot in slots {
+        let mut lines = lock(&LEDGER[slot.page()].0);
+        lines.vacant.push(slot);
+        mem::take(&mut lines.usages[slot.line()]).add_pending(true, &mut pending);
     }
+    pending
+}
+
+/// The work that must finish before the host reads, or writes, a resource.
+pub(crate) fn pending(slots: &[Slot], writes: bool) -> Frontier {
+    let mut pending = Frontier::default();
+    for slot in slots {
+        lock(&LEDGER[slot.page()].0).usages[slot.line()].add_pending(writes, &mut pending);
+    }
+    pending
+}
+
+/// Notes that somebody is likely to wait for a resource's next uses.
+pub(super) fn expect_waits(slot: Slot) {
+    lock(&LEDGER[slot.page()].0).usages[slot.line()].eager_uses = EAGER_USES;
 }
 
 /// Enters operation `seq` of `timeline`, and adds what it must wait for to `waits`.
@@ -98,15 +127,22 @@ impl Slot {
 /// Returns whether the operation deserves an event of its own.
 #[inline]
 pub(super) fn enter(
-    uses: impl Iterator<Item = (Slot, bool)>,
+    uses: impl Iterator<Item = (Slot, bool)> + Clone,
     (timeline, seq): (&Arc<Timeline>, u64),
     awaited: &Frontier,
     waits: &mut Frontier,
 ) -> bool {
+    let mut unlocked = uses.clone().fold(0u32, |pages, (slot, _)| pages | 1 << slot.page());
+    let (mut locked, mut ranks) = (SmallVec::<[_; PAGES]>::new(), [0u8; PAGES]);
+    while unlocked != 0 {
+        let page = unlocked.trailing_zeros() as usize;
+        ranks[page] = locked.len() as u8;
+        locked.push(lock(&LEDGER[page].0));
+        unlocked &= unlocked - 1;
+    }
     let mut eager = false;
-    let mut ledger = lock(&LEDGER);
     for (slot, writes) in uses {
-        let usage = &mut ledger.usages[slot.0];
+        let usage = &mut locked[usize::from(ranks[slot.page()])].usages[slot.line()];
         let mut crosses = false;
         for stamp in usage.conflicts(writes) {
             if !Arc::ptr_eq(&stamp.timeline, timeline) {

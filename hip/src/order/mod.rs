@@ -9,11 +9,11 @@
 //! 3. **The host waits before it looks.** A borrowed slice is finished with when its copy returns,
 //!    and memory lent as a slice has no conflicting work pending and is in no graph.
 //!
-//! Locks nest in this order: a timeline's submitter, then either the ledger or any one timeline's
+//! Locks nest in this order: a timeline's submitter, then either the ledger's pages or any one timeline's
 //! marks. Nothing is called while the ledger is locked.
 
 mod frontier;
-mod ledger;
+pub(crate) mod ledger;
 mod mark;
 mod resource;
 #[cfg(test)]

@@ -2,10 +2,14 @@
 
 use std::fmt;
 use std::mem::{self, ManuallyDrop};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
+use smallvec::{SmallVec, smallvec};
+
 use super::frontier::Stamp;
-use super::ledger::Slot;
+use super::ledger::{self, Slot};
+use super::timeline::Timeline;
 use super::watcher::RELEASES;
 use crate::memory::{Block, Owned};
 use crate::sync::lock;
@@ -14,7 +18,8 @@ use crate::{Device, Result};
 /// An allocation, module, graph or library handle, with its line in the ledger.
 pub(crate) struct Resource {
     pub(crate) device: Device,
-    pub(crate) slot: Slot,
+    /// One line, or one on each page: a reader then stamps any one of them, and a writer all.
+    slots: SmallVec<[Slot; 1]>,
     owner: Owner,
 }
 
@@ -31,11 +36,30 @@ pub(crate) enum Owner {
 
 impl Resource {
     pub(crate) fn new(device: Device, owner: Owner) -> Self {
+        static NEXT_PAGE: AtomicU64 = AtomicU64::new(0);
         let slot = match &owner {
             Owner::Cache(block) => block.slot,
-            _ => Slot::open(),
+            _ => Slot::open(NEXT_PAGE.fetch_add(1, Ordering::Relaxed)),
         };
-        Self { device, slot, owner }
+        Self { device, slots: smallvec![slot], owner }
+    }
+
+    /// A value that many streams read and few write, so that readers should share no lock.
+    pub(crate) fn widely_read(device: Device, value: Box<dyn Send + Sync>) -> Self {
+        let slots = (0..ledger::PAGES as u64).map(Slot::open).collect();
+        Self { device, slots, owner: Owner::Value(value) }
+    }
+
+    /// The lines that a use by the stream with this id stamps.
+    #[inline]
+    pub(crate) fn uses(
+        &self,
+        writes: bool,
+        stream: u64,
+    ) -> impl Iterator<Item = (Slot, bool)> + Clone {
+        let own = stream as usize & (self.slots.len() - 1);
+        let slots = if writes { &self.slots[..] } else { &self.slots[own..=own] };
+        slots.iter().map(move |&slot| (slot, writes))
     }
 
     pub(crate) fn is_lent_to_host(&self) -> bool {
@@ -56,12 +80,19 @@ impl Resource {
 impl Drop for Resource {
     fn drop(&mut self) {
         match mem::replace(&mut self.owner, Owner::Nobody) {
-            Owner::Nobody => drop(self.slot.close()),
+            Owner::Nobody => drop(ledger::close(&self.slots)),
             Owner::Cache(block) => self.device.cache().give_back(self.device, block),
             Owner::Memory(memory) => {
-                release_after(self.device, self.slot.close().stamps(), memory.bytes(), memory);
+                release_after(
+                    self.device,
+                    ledger::close(&self.slots).stamps(),
+                    memory.bytes(),
+                    memory,
+                );
             }
-            Owner::Value(value) => release_after(self.device, self.slot.close().stamps(), 0, value),
+            Owner::Value(value) => {
+                release_after(self.device, ledger::close(&self.slots).stamps(), 0, value)
+            }
         }
     }
 }
@@ -77,15 +108,19 @@ pub struct Access<'a> {
 impl Access<'_> {
     /// The accesses as the ledger takes them.
     #[inline]
-    pub(crate) fn uses(accesses: &[Self]) -> impl Iterator<Item = (Slot, bool)> {
-        accesses.iter().map(|access| (access.resource.slot, access.writes))
+    pub(crate) fn uses(
+        accesses: &[Self],
+        stream: &Timeline,
+    ) -> impl Iterator<Item = (Slot, bool)> + Clone {
+        let stream = stream.id();
+        accesses.iter().flat_map(move |access| access.resource.uses(access.writes, stream))
     }
 
     /// Blocks until no pending work conflicts with this access.
     pub(crate) fn settle(self) -> Result<()> {
-        let pending = self.resource.slot.pending(self.writes);
+        let pending = ledger::pending(&self.resource.slots, self.writes);
         if !pending.stamps().is_empty() {
-            self.resource.slot.expect_waits();
+            ledger::expect_waits(self.resource.slots[0]);
         }
         pending.stamps().iter().try_for_each(Stamp::wait)
     }

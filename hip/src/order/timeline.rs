@@ -111,7 +111,7 @@ impl Timeline {
     #[inline]
     pub(crate) fn submit(
         self: &Arc<Self>,
-        uses: impl Iterator<Item = (Slot, bool)>,
+        uses: impl Iterator<Item = (Slot, bool)> + Clone,
         enqueue: impl FnOnce(&Self) -> Result<()>,
     ) -> Result<u64> {
         self.device.health()?;

@@ -87,7 +87,7 @@ fn copy_across(
     if reaches(device, far) && device.backend().shares_events_with(far.backend()) {
         // SAFETY: invariants 1 and 2 hold across devices too.
         let copy = |stream: &_| unsafe { region.enqueue(stream) };
-        return near.submit(Access::uses(&accesses), copy).map(drop);
+        return near.submit(Access::uses(&accesses, near), copy).map(drop);
     }
     // SAFETY: the accesses cover both sides, and each copy runs on a device that reaches both.
     unsafe {

@@ -137,7 +137,9 @@ impl Queue {
     ) -> Result<()> {
         accesses.iter().try_for_each(|access| self.device.check_owns(access.resource.device))?;
         match &self.sink {
-            Sink::Stream(timeline) => timeline.submit(Access::uses(accesses), work).map(drop),
+            Sink::Stream(timeline) => {
+                timeline.submit(Access::uses(accesses, timeline), work).map(drop)
+            }
             Sink::Graph(recording) => lock(recording).add(accesses, Box::new(work)),
         }
     }

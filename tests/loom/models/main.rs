@@ -41,7 +41,7 @@ fn check(threads: [&'static [Operation]; 2]) {
             let Ok(raw) = device.backend().create_event(false);
             Timeline::new(StreamHandle { device, raw, owned: true })
         });
-        let slots = [Slot::open(), Slot::open()];
+        let slots = [0, 1].map(Slot::open);
         let submit = move |&(name, stream, uses): &Operation| {
             let mut before = BTreeSet::new();
             let uses = uses.iter().map(|&(slot, writes)| (slots[slot], writes));

@@ -7,14 +7,14 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> loom::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap()
 }
 
-macro_rules! global_mutex {
+macro_rules! global {
     ($name:ident: $type:ty = $value:expr) => {
         loom::lazy_static! {
-            static ref $name: loom::sync::Mutex<$type> = loom::sync::Mutex::new($value);
+            static ref $name: $type = $value;
         }
     };
 }
-pub(crate) use global_mutex;
+pub(crate) use global;
 
 pub(crate) struct Backoff;
 
