@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use hip_doctor::timing::three_digits;
 use serde::Serialize;
 use tabwriter::TabWriter;
 
@@ -98,8 +99,7 @@ fn device(device: &Device) -> [String; 10] {
 pub fn check(out: &mut impl Write, device: &Device, check: &Check) -> io::Result<()> {
     let (verdict, detail) = match &check.outcome {
         Outcome::Passed { work, rate, unit } => {
-            let decimals = (2.0 - rate.log10().floor()).clamp(0.0, 6.0) as usize;
-            ("ok", format!("{rate:>8.decimals$} {unit:<7}  {work}"))
+            ("ok", format!("{:>8} {unit:<7}  {work}", three_digits(*rate)))
         }
         Outcome::Failed { reason } => ("FAILED", indented(reason)),
         Outcome::Skipped { reason } => ("skipped", indented(reason)),

@@ -12,7 +12,7 @@ use super::layout::{Layout, Object};
 use super::metadata::Metadata;
 use super::names::{ALIAS_PREFIX, Aliases};
 use super::{GlobalInfo, KernelInfo, damaged};
-use crate::{Result, Target};
+use crate::{Error, ErrorKind, Result, Target};
 
 const DESCRIPTOR_SUFFIX: &[u8] = b".kd";
 const DESCRIPTOR_SIZE: usize = 64;
@@ -21,6 +21,7 @@ const DESCRIPTOR_SIZE: usize = 64;
 pub(crate) struct Image {
     pub(super) bytes: Bytes,
     aliases: Aliases,
+    is_stripped: bool,
     pub target: Target,
     /// The version of the code object format.
     pub version: u32,
@@ -40,7 +41,8 @@ impl Image {
         let kernels = kernels(metadata.kernels, &objects, &layout.instructions())?;
         let (version, globals) = (header.version, globals(&objects));
         let aliases = aliases(&objects, &layout.pointers);
-        Ok(Self { bytes, aliases, target, version, kernels, globals })
+        let is_stripped = layout.is_stripped();
+        Ok(Self { bytes, aliases, is_stripped, target, version, kernels, globals })
     }
 
     /// The file, aligned to eight bytes.
@@ -58,15 +60,27 @@ impl Image {
         self.aliases.find("variable", name, &self.globals, |global| &global.name)
     }
 
-    /// Whether this release of HIP may understand the format. One that is newer than any known
-    /// here answers for itself.
-    pub(super) fn suits(&self, runtime: Version) -> bool {
-        let release = (runtime.major, runtime.minor);
-        match self.version {
+    /// Refuses what this release of HIP cannot load. One that is newer than any known here answers
+    /// for itself.
+    pub(super) fn check_suits(&self, gpu: &Target, runtime: Version) -> Result<()> {
+        let Version { major, minor, .. } = runtime;
+        let is_known = match self.version {
             ..=5 => true,
-            6 => release >= (6, 4),
-            _ => release > (7, 2),
-        }
+            6 => (major, minor) >= (6, 4),
+            _ => (major, minor) > (7, 2),
+        };
+        let (fault, remedy) = if !is_known {
+            let options = format!("--offload-arch={} -mcode-object-version=5", gpu.processor());
+            let fault = format!("is a version {} code object, which is too new for", self.version);
+            (fault, format!("compile with {options}"))
+        } else if self.is_stripped && (major, minor) < (7, 2) {
+            ("has no .strtab section, which crashes".to_owned(), "do not strip it".to_owned())
+        } else {
+            return Ok(());
+        };
+        let message = format!("the code for {} {fault} HIP {major}.{minor}", self.target);
+        Err(Error::new(ErrorKind::IncompatibleCode, message)
+            .with_remedy(format!("{remedy}, or install a newer ROCm")))
     }
 }
 

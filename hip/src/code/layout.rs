@@ -27,6 +27,9 @@ const OLD_KERNEL_SYMBOL: u8 = 10;
 /// More than any GPU's memory, and small enough that no sum of addresses overflows.
 const MAX_ADDRESS: u64 = 1 << 40;
 
+/// The largest page that a linker rounds a segment up to.
+const MAX_PADDING: u64 = 2 << 20;
+
 /// A variable or kernel descriptor that the loader makes visible.
 pub(super) struct Object<'a> {
     pub name: &'a [u8],
@@ -41,6 +44,7 @@ pub(super) struct Layout<'a> {
     bytes: &'a [u8],
     segments: &'a [Segment],
     sections: &'a [Section],
+    section_names: &'a [u8],
     /// The addresses that the loader allocates, as one block.
     loaded: Range<u64>,
     /// The place and value of each pointer that the loader fills in.
@@ -79,9 +83,16 @@ impl<'a> Layout<'a> {
         )?;
 
         let loaded = loaded_range(segments, bytes)?;
-        let mut layout = Self { bytes, segments, sections, loaded, pointers: BTreeMap::new() };
-        let names = layout.strings(header.e_shstrndx(LE).0.into())?;
-        layout.check_sections(names)?;
+        let mut layout = Self {
+            bytes,
+            segments,
+            sections,
+            section_names: &[],
+            loaded,
+            pointers: BTreeMap::new(),
+        };
+        layout.section_names = layout.strings(header.e_shstrndx(LE).0.into())?;
+        layout.check_sections()?;
         Ok(layout)
     }
 
@@ -108,7 +119,7 @@ impl<'a> Layout<'a> {
         section.data_as_array(LE, self.bytes).map_err(damaged)
     }
 
-    fn check_sections(&mut self, names: &[u8]) -> Result<()> {
+    fn check_sections(&mut self) -> Result<()> {
         let first = object::bytes_of(&self.sections[0]);
         require(first.iter().all(|&byte| byte == 0), "its first section is not empty")?;
         let mut unclaimed = self.bytes.len();
@@ -118,7 +129,7 @@ impl<'a> Layout<'a> {
             let alignment = section.sh_addralign(LE);
             require(
                 section.sh_type(LE) != elf::SHT_NULL
-                    && (section.sh_name(LE) as usize) < names.len()
+                    && (section.sh_name(LE) as usize) < self.section_names.len()
                     && (section.sh_link(LE) as usize) < self.sections.len()
                     && section.sh_offset(LE) <= self.bytes.len() as u64
                     && (alignment == 0 || alignment.is_power_of_two()),
@@ -139,7 +150,11 @@ impl<'a> Layout<'a> {
                 self.check_relocations(section)?;
             }
         }
-        Ok(())
+
+        // The loader allocates and clears all that the segments claim.
+        let loaded = self.sections.iter().filter(|s| s.sh_flags(LE).contains(elf::SHF_ALLOC));
+        let end = loaded.map(|section| addresses(section).end).max().unwrap_or(0);
+        require(self.loaded.end - end <= MAX_PADDING, "its segments are larger than its sections")
     }
 
     /// Checks a relocation section, and notes each address that the loader will write.
@@ -252,6 +267,12 @@ impl<'a> Layout<'a> {
         let is_unique = objects.windows(2).all(|pair| pair[0].name != pair[1].name);
         require(is_unique, "two symbols have one name")?;
         Ok(objects)
+    }
+
+    /// Whether the table of symbols' names that `strip` removes is gone.
+    pub fn is_stripped(&self) -> bool {
+        let name = |section: &Section| self.section_names.get(section.sh_name(LE) as usize..);
+        !self.sections.iter().filter_map(name).any(|name| name.starts_with(b".strtab\0"))
     }
 
     /// The addresses from the first instruction to the last.

@@ -128,7 +128,7 @@ impl CodeObject {
     /// # Errors
     ///
     /// [`IncompatibleCode`](ErrorKind::IncompatibleCode) if all of the code is for other GPUs, or
-    /// too new for the runtime.
+    /// this release cannot load it.
     pub fn target_for(&self, gpu: &Target, runtime: Version) -> Result<Target> {
         Ok(self.image_for(gpu, runtime)?.target.clone())
     }
@@ -136,19 +136,9 @@ impl CodeObject {
     /// The best part for a GPU that this release of HIP can load.
     pub(crate) fn image_for(&self, gpu: &Target, runtime: Version) -> Result<Arc<Image>> {
         let candidates = self.candidates(gpu)?;
-        if let Some(image) = candidates.iter().find(|image| image.suits(runtime)) {
-            return Ok(Arc::clone(image));
-        }
-        let Image { target, version, .. } = &**candidates[0];
-        let message = format!(
-            "the code for {target} is a version {version} code object, which is too new for HIP \
-             {}.{}",
-            runtime.major, runtime.minor
-        );
-        Err(Error::new(ErrorKind::IncompatibleCode, message).with_remedy(format!(
-            "compile with --offload-arch={} -mcode-object-version=5, or install a newer ROCm",
-            gpu.processor()
-        )))
+        let suitable = candidates.iter().find(|image| image.check_suits(gpu, runtime).is_ok());
+        let image = suitable.unwrap_or(&candidates[0]);
+        image.check_suits(gpu, runtime).map(|()| Arc::clone(image))
     }
 
     /// The parts that a GPU runs, best first. Never empty.

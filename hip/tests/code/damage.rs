@@ -55,6 +55,7 @@ fn each_offset_and_index_that_the_loader_follows_is_checked() {
         ("p_vaddr", segment(1) + 16, far),
         ("p_filesz", segment(1) + 32, far),
         ("p_memsz", segment(1) + 40, &[0; 8]),
+        ("p_memsz of the last segment", segment(4) + 40, far),
         ("sh_name", header(".text"), far),
         ("sh_type", header(".comment") + 4, &[0]),
         ("sh_addr", header(".data") + 16, far),

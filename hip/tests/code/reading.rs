@@ -94,6 +94,14 @@ fn code_that_is_too_new_for_the_runtime_says_so() {
 }
 
 #[test]
+fn stripped_code_is_kept_from_the_runtimes_that_crash_on_it() {
+    let name = ELF.windows(8).position(|word| word == b".strtab\0").unwrap();
+    let (code, gpu) = (CodeObject::parse(&patched(ELF, name, b"_")).unwrap(), target("gfx900"));
+    assert!(code.target_for(&gpu, Version::new(7, 2, 0)).is_ok());
+    assert_mentions(&code.target_for(&gpu, Version::new(6, 4, 0)).unwrap_err(), &["do not strip"]);
+}
+
+#[test]
 fn a_processor_number_that_is_new_to_us_takes_its_name_from_the_metadata() {
     const E_FLAGS: usize = 48;
     let name = ELF.windows(6).position(|word| word == b"gfx900").unwrap();
