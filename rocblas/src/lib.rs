@@ -1,6 +1,7 @@
 //! Safe GEMM and BLAS on AMD GPUs and on the CPU.
 //!
-#![doc = include_str!("../../docs/gemm.md")]
+// The page is docs/gemm.md in the repository, and at the root of the package.
+#![doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 
 mod blas;
 mod builtin;
