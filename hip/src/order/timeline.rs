@@ -197,7 +197,9 @@ impl Stamp {
         }
         if recorded.back().is_none_or(|(last, _)| *last < self.seq) {
             let full = recorded.len() >= MAX_MARKS;
-            let oldest = recorded.pop_front_if(|(seq, _)| full || timeline.has_finished(*seq));
+            let spent =
+                recorded.front().is_some_and(|(seq, _)| full || timeline.has_finished(*seq));
+            let oldest = if spent { recorded.pop_front() } else { None };
             let mut event = match oldest.and_then(|(_, event)| Arc::into_inner(event)) {
                 Some(unused) => unused,
                 None => EventHandle::new(stream, false)?,
