@@ -1,6 +1,6 @@
 //! The MessagePack note that describes a code object's kernels.
 
-use rmp::decode::{self, MessageLen};
+use rmp::{Marker, decode};
 
 use super::{KernelInfo, ParamInfo, ParamKind, damaged};
 use crate::{Error, Result, Target};
@@ -139,11 +139,34 @@ impl<'a> Reader<'a> {
         (0..len).try_for_each(|_| self.text().and_then(|key| value(self, key)))
     }
 
+    /// Passes over one value, however deeply nested. rmp's `MessageLen` panics on extensions.
     fn skip(&mut self) -> Result<()> {
-        const MAX_DEPTH: usize = 16;
-        let mut measure = MessageLen::with_limits(MAX_DEPTH, self.0.len());
-        let len = measure.incremental_len(self.0).map_err(malformed)?;
-        self.take(len).map(drop)
+        let mut pending = 1_u64;
+        while pending > 0 {
+            pending -= 1;
+            let rest = &mut self.0;
+            let len = match Marker::from_u8(*rest.first().ok_or_else(|| malformed(()))?) {
+                Marker::FixArray(_) | Marker::Array16 | Marker::Array32 => {
+                    let len = decode::read_array_len(rest).map_err(malformed)?;
+                    pending += u64::from(len);
+                    0
+                }
+                Marker::FixMap(_) | Marker::Map16 | Marker::Map32 => {
+                    let len = decode::read_map_len(rest).map_err(malformed)?;
+                    pending += 2 * u64::from(len);
+                    0
+                }
+                Marker::FixStr(_) | Marker::Str8 | Marker::Str16 | Marker::Str32 => {
+                    decode::read_str_len(rest).map_err(malformed)?
+                }
+                Marker::Null | Marker::True | Marker::False => 1,
+                Marker::F32 => 5,
+                Marker::F64 => 9,
+                _ => decode::read_int::<i128, _>(rest).map(|_| 0).map_err(malformed)?,
+            };
+            self.take(len as usize)?;
+        }
+        Ok(())
     }
 
     fn take(&mut self, len: usize) -> Result<&'a [u8]> {

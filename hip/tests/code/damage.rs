@@ -83,3 +83,13 @@ fn each_offset_and_index_that_the_loader_follows_is_checked() {
         assert_eq!(result.expect_err(what).kind(), ErrorKind::InvalidCode, "{what}");
     }
 }
+
+#[test]
+fn any_byte_in_place_of_a_skipped_value_is_survived() {
+    let key = b".address_space";
+    let value = ELF.windows(key.len()).position(|bytes| bytes == key).unwrap() + key.len();
+    let is_read = |marker: &u8| hip::CodeObject::parse(&patched(ELF, value, &[*marker])).is_ok();
+    let read: Vec<_> = (0..=255).filter(is_read).collect();
+    // A string of six bytes, and MessagePack's extension types.
+    assert!(read.contains(&0xa6) && !read.iter().any(|m| matches!(m, 0xc7..=0xc9 | 0xd4..=0xd8)));
+}
