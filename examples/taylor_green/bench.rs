@@ -2,7 +2,7 @@
 
 #[expect(dead_code, reason = "nothing is drawn")]
 mod solver;
-#[expect(dead_code, reason = "the two are compared with each other")]
+#[expect(dead_code, reason = "the runs have a length of their own")]
 mod vortex;
 
 use std::array;
@@ -36,7 +36,8 @@ fn main() -> Result<()> {
             expected.extend((0..steps).map(|_| plain.step()));
             theirs.push(start.elapsed());
         }
-        let agree = |(energy, expected): (f64, f64)| (energy / expected - 1.0).abs() < 1e-6;
+        let tolerance = 1e-9 * vortex.energy(0);
+        let agree = |(energy, expected): (f64, f64)| (energy - expected).abs() < tolerance;
         ensure!(solver.energies()?.into_iter().zip(expected).all(agree), "the energies differ");
 
         let [ours, theirs] = [ours, theirs].map(|times| median(times) * 1e6 / steps as f64);
