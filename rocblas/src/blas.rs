@@ -131,7 +131,7 @@ impl Blas {
         &mut self,
         queue: &Queue,
         accesses: &[Access],
-        call: Option<Call>,
+        call: Option<&Call>,
     ) -> Result<()> {
         if queue.device() != self.device {
             let (ours, theirs) = (self.device, queue.device());
@@ -145,6 +145,7 @@ impl Blas {
         match &mut self.engines {
             // SAFETY: the job touches only what `accesses` claim, by the caller's promise.
             Engines::Host => unsafe {
+                let call = call.clone();
                 queue.submit(accesses, |stream| {
                     stream.run_on_host(move || {
                         run_on_host(&call);
@@ -153,19 +154,19 @@ impl Blas {
                 })
             },
             Engines::Builtin(builtin) => {
-                let table = Table::upload(queue, &call)?;
+                let table = Table::upload(queue, call)?;
                 // SAFETY: the caller's promise, and the table is this call's.
-                unsafe { builtin.submit(queue, accesses, &call, &table) }
+                unsafe { builtin.submit(queue, accesses, call, &table) }
             }
             Engines::Rocblas(vendor, fallback) => {
-                let table = Table::upload(queue, &call)?;
+                let table = Table::upload(queue, call)?;
                 // SAFETY: as above.
-                match (unsafe { vendor.submit(queue, accesses, &call, &table) }, fallback) {
+                match (unsafe { vendor.submit(queue, accesses, call, &table) }, fallback) {
                     (Err(why), Some(builtin)) if why.kind() == ErrorKind::Unsupported => {
                         Builtin::check_compiler().map_err(|missing| neither(&why, &missing))?;
                         log::debug!("using a built-in kernel for one call: {}", why.message());
                         // SAFETY: as above.
-                        unsafe { builtin.submit(queue, accesses, &call, &table) }
+                        unsafe { builtin.submit(queue, accesses, call, &table) }
                     }
                     (result, _) => result,
                 }

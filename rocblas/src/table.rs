@@ -10,6 +10,7 @@ pub(crate) struct Table(Option<DeviceBuffer<usize>>);
 
 impl Table {
     /// Queues the upload, so that a graph repeats it and never depends on another stream.
+    #[inline]
     pub fn upload(queue: &Queue, call: &Call) -> Result<Self> {
         let Call::Gemm(gemm) = call else { return Ok(Self(None)) };
         let [Placement::Listed(a), Placement::Listed(b), Placement::Listed(c)] =
@@ -17,8 +18,13 @@ impl Table {
         else {
             return Ok(Self(None));
         };
+        Self::of(queue, [a, b, c])
+    }
+
+    #[inline(never)]
+    fn of(queue: &Queue, lists: [&[Address]; 3]) -> Result<Self> {
         // HIP may read the source after the call returns, and a graph reads it at each replay.
-        let source = Tracked::new(queue.device(), [&a[..], b, c].concat());
+        let source = Tracked::new(queue.device(), lists.concat());
         let mut table = queue.alloc::<usize>(source.len())?;
         let destination = table.view_mut();
         let (to, bytes) = (destination.ptr(), size_of_val(&source[..]));

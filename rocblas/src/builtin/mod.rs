@@ -11,7 +11,6 @@ use std::collections::HashMap;
 use half::f16;
 use hip::{Access, Queue, Result};
 use hip_sys::Library;
-use smallvec::SmallVec;
 
 use self::arguments::{Arguments, Matrix, Mode};
 use self::launcher::{Launcher, THREADS};
@@ -44,6 +43,7 @@ impl Builtin {
     ///
     /// The call keeps the invariants of [`crate::call`] with the memory that `accesses` claim, and
     /// `table` is its own.
+    #[inline(never)]
     pub unsafe fn submit(
         &mut self,
         queue: &Queue,
@@ -55,7 +55,7 @@ impl Builtin {
         let mut partials = is_reduction.then(|| queue.alloc::<Partial>(THREADS)).transpose()?;
         let partials = partials.as_mut().map(|partials| partials.view_mut());
         let extra = table.access().or(partials.as_ref().map(|partials| partials.access()));
-        let accesses: SmallVec<[Access; 4]> = accesses.iter().copied().chain(extra).collect();
+        let accesses: Vec<Access> = accesses.iter().copied().chain(extra).collect();
         let mut launcher = Launcher { kernels: &mut self.kernels, queue, accesses: &accesses };
         let launcher = &mut launcher;
 

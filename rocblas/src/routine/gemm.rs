@@ -84,7 +84,8 @@ impl Blas {
     ///
     /// The matrices may be in different buffers, but those of one list must have one layout. On a
     /// GPU this first uploads their addresses, which
-    /// [`gemm_strided_batched`](Self::gemm_strided_batched) does not need to.
+    /// [`gemm_strided_batched`](Self::gemm_strided_batched) does not need to. On ROCm 5 that
+    /// upload waits for the stream.
     pub fn gemm_batched<T: GemmInput, O: GemmOutput<T>>(
         &mut self,
         queue: &Queue,
@@ -142,11 +143,14 @@ impl Blas {
         let count = common_count(batches.map(|batch| batch.count))?;
         let placements = batches.map(|batch| Placement::Strided {
             first: batch.first.region.first,
-            stride: if count > 1 { batch.stride } else { 0 },
+            // A stride that leads to no element was never checked against the buffer.
+            stride: if count > 1 && !batch.first.layout.is_empty() { batch.stride } else { 0 },
         });
         let call = lower(scaling, count, batches.map(|batch| batch.first), placements)?;
         // SAFETY: `lower` made the call from these views.
-        unsafe { self.submit(queue, &batches.map(|batch| batch.first.region.access), call) }
+        unsafe {
+            self.submit(queue, &batches.map(|batch| batch.first.region.access), call.as_ref())
+        }
     }
 
     fn listed(
@@ -170,10 +174,11 @@ impl Blas {
             lists.iter().flatten().map(|matrix| matrix.region.access).collect();
         // SAFETY: `lower` made the call from the first view of each list, and the others have the
         // same layout.
-        unsafe { self.submit(queue, &accesses, call) }
+        unsafe { self.submit(queue, &accesses, call.as_ref()) }
     }
 }
 
+#[inline(always)]
 fn common_count([a, b, c]: [usize; 3]) -> Result<usize> {
     if a != c || b != c {
         return Err(invalid(format!(
@@ -198,6 +203,7 @@ fn check_uniform(name: &str, list: &[RawMatrix]) -> Result<()> {
 }
 
 /// The column-major call for `batch` products shaped like these, or `None` if C is empty.
+#[inline(always)]
 fn lower(
     Scaling { ty, alpha, beta }: Scaling,
     batch: usize,

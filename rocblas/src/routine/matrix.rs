@@ -29,7 +29,7 @@ impl Blas {
         let call =
             Gemv { ty: T::SCALAR, m, k, alpha, a: a.lower(), x: x.lower(), beta, y: y.lower() };
         // SAFETY: the call describes these views, whose shapes agree.
-        unsafe { self.submit(queue, &accesses, (m > 0).then_some(Call::Gemv(call))) }
+        unsafe { self.submit(queue, &accesses, (m > 0).then_some(&Call::Gemv(call))) }
     }
 
     /// Queues `A += alpha x yᵀ`.
@@ -95,7 +95,7 @@ impl Blas {
         let call = Call::Geam(Geam { ty: T::SCALAR, m, n, alpha, a, beta, b, c });
         let accesses = matrices.map(|matrix| matrix.region.access);
         // SAFETY: the call describes these views, which have one shape.
-        unsafe { self.submit(queue, &accesses, (m > 0 && n > 0).then_some(call)) }
+        unsafe { self.submit(queue, &accesses, (m > 0 && n > 0).then_some(&call)) }
     }
 
     /// Queues `C = alpha A Aᵀ + beta C` on one triangle of C. The rest of C is not touched.
@@ -123,7 +123,7 @@ impl Blas {
         let ((alpha, k), beta) = (product_terms(Value::new(alpha), k), Value::new(beta));
         let call = Syrk { ty: T::SCALAR, triangle, n, k, alpha, a: a.lower(), beta, c: c.lower() };
         // SAFETY: the call describes these views, whose shapes agree.
-        unsafe { self.submit(queue, &accesses, (n > 0).then_some(Call::Syrk(call))) }
+        unsafe { self.submit(queue, &accesses, (n > 0).then_some(&Call::Syrk(call))) }
     }
 
     /// Queues the solution of `A X = alpha B` or `X A = alpha B`, which replaces B.
@@ -173,7 +173,7 @@ impl Blas {
         let ((m, n), alpha, a, b) = (b.shape(), Value::new(alpha), a.lower(), b.lower());
         let call = Call::Trsm(Trsm { ty: T::SCALAR, side, triangle, diagonal, m, n, alpha, a, b });
         // SAFETY: the call describes these views, whose shapes agree.
-        unsafe { self.submit(queue, &accesses, (m > 0 && n > 0).then_some(call)) }
+        unsafe { self.submit(queue, &accesses, (m > 0 && n > 0).then_some(&call)) }
     }
 
     fn outer_product<'a, T: Scalar>(
@@ -206,7 +206,9 @@ impl Blas {
         };
         let call = (!a.layout.is_empty() && !call.alpha.is_zero()).then_some(Call::Ger(call));
         // SAFETY: the call describes these views, whose shapes agree.
-        unsafe { self.submit(queue, &[x.region.access, y.region.access, a.region.access], call) }
+        unsafe {
+            self.submit(queue, &[x.region.access, y.region.access, a.region.access], call.as_ref())
+        }
     }
 }
 

@@ -20,6 +20,7 @@ fn product_terms(alpha: Value, k: usize) -> (Value, usize) {
     if alpha.is_zero() || k == 0 { (Value::ZERO, 0) } else { (alpha, k) }
 }
 
+#[inline]
 fn common_length(routine: &str, x: RawVector, y: RawVector) -> Result<usize> {
     if x.len != y.len {
         return Err(invalid(format!("{routine}: x has {} elements, but y has {}", x.len, y.len)));

@@ -159,7 +159,7 @@ impl Blas {
         let result = Address(result.ptr().get().cast());
         let call = Call::Reduce(Reduce { ty, n: x.len, x: x.lower(), kind, result });
         // SAFETY: the call describes these views, and `result` has room for its value.
-        unsafe { self.submit(queue, &accesses, Some(call)) }
+        unsafe { self.submit(queue, &accesses, Some(&call)) }
     }
 }
 

@@ -32,7 +32,7 @@ impl Blas {
         let call = Axpy { ty: T::SCALAR, n, alpha, x: x.lower(), y: y.lower() };
         let call = (n > 0 && !alpha.is_zero()).then_some(Call::Axpy(call));
         // SAFETY: the call describes these views, which have one length.
-        unsafe { self.submit(queue, &[x.region.access, y.region.access], call) }
+        unsafe { self.submit(queue, &[x.region.access, y.region.access], call.as_ref()) }
     }
 
     /// Queues `x *= alpha`.
@@ -45,7 +45,7 @@ impl Blas {
         let x = x.into().raw;
         let call = Scal { ty: T::SCALAR, n: x.len, alpha: Value::new(alpha), x: x.lower() };
         // SAFETY: the call describes this view.
-        unsafe { self.submit(queue, &[x.region.access], (x.len > 0).then_some(Call::Scal(call))) }
+        unsafe { self.submit(queue, &[x.region.access], (x.len > 0).then_some(&Call::Scal(call))) }
     }
 
     /// Queues `y = x`. As in BLAS, and unlike in [`Queue::copy`], the source comes first.
@@ -79,6 +79,6 @@ impl Blas {
         let n = common_length(if swap { "swap" } else { "copy" }, x, y)?;
         let call = Call::Transfer(Transfer { ty, n, x: x.lower(), y: y.lower(), swap });
         // SAFETY: the call describes these views, which have one length; `x` is mutable in a swap.
-        unsafe { self.submit(queue, &[x.region.access, y.region.access], (n > 0).then_some(call)) }
+        unsafe { self.submit(queue, &[x.region.access, y.region.access], (n > 0).then_some(&call)) }
     }
 }

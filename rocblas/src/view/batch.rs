@@ -16,9 +16,10 @@ pub(crate) struct RawBatch<'a> {
 }
 
 impl<'a> RawBatch<'a> {
+    #[inline]
     fn new(memory: Memory<'a>, layout: Layout, count: usize, stride: usize) -> Result<Self> {
         let needed = layout.checked_span()?.and_then(|one| span(count, stride, one));
-        let what = format_args!("a batch of {count}, {stride} elements apart, each a {layout},");
+        let what = move || format!("a batch of {count}, {stride} elements apart, each a {layout},");
         let first = RawMatrix { region: memory.holding(needed, what)?, layout, conjugate: false };
         Ok(Self { first, count, stride })
     }
@@ -28,6 +29,7 @@ impl<'a> RawBatch<'a> {
     }
 
     /// Whether the matrices follow one another, or lie side by side within each other's padding.
+    #[inline]
     fn is_disjoint(self) -> bool {
         let layout = self.first.layout;
         let ((lines, len), ld) = (layout.lines(), layout.leading_dimension());
@@ -53,6 +55,7 @@ pub struct BatchRef<'a, T> {
 
 impl<'a, T: Element> BatchRef<'a, T> {
     /// Views `data` as `count` matrices, one after another.
+    #[inline]
     pub fn new(data: impl Into<View<'a, T>>, layout: Layout, count: usize) -> Result<Self> {
         Self::strided(data, layout, count, packed_stride(layout))
     }
@@ -62,6 +65,7 @@ impl<'a, T: Element> BatchRef<'a, T> {
     /// # Errors
     ///
     /// `InvalidArgument` if `data` is too short, or the leading dimension too small.
+    #[inline]
     pub fn strided(
         data: impl Into<View<'a, T>>,
         layout: Layout,
@@ -107,6 +111,7 @@ pub struct BatchMut<'a, T> {
 
 impl<'a, T: Element> BatchMut<'a, T> {
     /// Views `data` as `count` matrices, one after another.
+    #[inline]
     pub fn new(data: impl Into<ViewMut<'a, T>>, layout: Layout, count: usize) -> Result<Self> {
         Self::strided(data, layout, count, packed_stride(layout))
     }
@@ -120,6 +125,7 @@ impl<'a, T: Element> BatchMut<'a, T> {
     ///
     /// `InvalidArgument` if they do neither, if `data` is too short, or if the leading dimension
     /// is too small.
+    #[inline]
     pub fn strided(
         data: impl Into<ViewMut<'a, T>>,
         layout: Layout,

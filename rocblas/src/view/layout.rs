@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use hip::Result;
+use hip::{Error, Result};
 
 use super::{invalid, span};
 
@@ -89,19 +89,23 @@ impl Layout {
     }
 
     /// The leading dimension for an engine: at least 1, and small when it does not matter.
+    #[inline]
     pub(crate) fn engine_ld(self) -> usize {
         let (lines, len) = self.lines();
         if lines > 1 && len > 0 { self.ld } else { len.max(1) }
     }
 
     /// The elements from the first to the last, or `None` if that overflows.
+    #[inline]
     pub(super) fn checked_span(self) -> Result<Option<usize>> {
         let (lines, len) = self.lines();
-        if self.ld < len {
-            let line = if self.row_major { "rows" } else { "columns" };
-            return Err(invalid(format!("the {line} of a {self} would overlap")));
-        }
-        Ok(span(lines, self.ld, len))
+        if self.ld < len { Err(self.overlap()) } else { Ok(span(lines, self.ld, len)) }
+    }
+
+    #[cold]
+    fn overlap(self) -> Error {
+        let line = if self.row_major { "rows" } else { "columns" };
+        invalid(format!("the {line} of a {self} would overlap"))
     }
 }
 

@@ -18,8 +18,9 @@ pub(crate) struct RawMatrix<'a> {
 }
 
 impl<'a> RawMatrix<'a> {
+    #[inline]
     fn new(memory: Memory<'a>, layout: Layout) -> Result<Self> {
-        let region = memory.holding(layout.checked_span()?, format_args!("a {layout}"))?;
+        let region = memory.holding(layout.checked_span()?, move || format!("a {layout}"))?;
         Ok(Self { region, layout, conjugate: false })
     }
 
@@ -36,6 +37,7 @@ impl<'a> RawMatrix<'a> {
     }
 
     /// The column-major matrix in memory, and what turns it into this one.
+    #[inline]
     pub fn lower(self) -> Matrix {
         let op = Op { transpose: self.layout.is_row_major(), conjugate: self.conjugate };
         Matrix { first: self.region.first, ld: self.layout.engine_ld(), op }
@@ -173,16 +175,19 @@ macro_rules! matrix_methods {
         /// # Errors
         ///
         /// `InvalidArgument` if `data` is too short, or the leading dimension too small.
+        #[inline]
         pub fn new(data: impl Into<$data<'a, T>>, layout: Layout) -> Result<Self> {
             RawMatrix::new(Memory::$memory(data.into()), layout).map(Self::from_raw)
         }
 
         /// [`new`](Self::new) with [`Layout::row_major`].
+        #[inline]
         pub fn row_major(data: impl Into<$data<'a, T>>, rows: usize, cols: usize) -> Result<Self> {
             Self::new(data, Layout::row_major(rows, cols))
         }
 
         /// [`new`](Self::new) with [`Layout::col_major`].
+        #[inline]
         pub fn col_major(data: impl Into<$data<'a, T>>, rows: usize, cols: usize) -> Result<Self> {
             Self::new(data, Layout::col_major(rows, cols))
         }

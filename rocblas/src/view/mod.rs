@@ -18,8 +18,6 @@ pub(crate) use batch::RawBatch;
 pub(crate) use matrix::RawMatrix;
 pub(crate) use vector::RawVector;
 
-use std::fmt::Display;
-
 use hip::{Access, Error, ErrorKind, Result, View, ViewMut};
 
 use crate::call::Address;
@@ -51,17 +49,23 @@ impl<'a> Memory<'a> {
         Self { region: Region { first, access: view.access(), element: T::TYPE }, len: view.len() }
     }
 
-    /// Checks that `what`, which spans `needed` elements (`None` if that overflows), fits.
-    fn holding(self, needed: Option<usize>, what: impl Display) -> Result<Region<'a>> {
+    /// Checks that a view which spans `needed` elements (`None` if that overflows) fits.
+    #[inline]
+    fn holding(self, needed: Option<usize>, what: impl FnOnce() -> String) -> Result<Region<'a>> {
         match needed {
             Some(needed) if needed <= self.len => Ok(self.region),
-            Some(needed) => Err(invalid(format!(
-                "{what} needs {needed} elements, but the buffer has {}",
-                self.len
-            ))),
-            None => Err(invalid(format!("{what} is larger than the address space"))),
+            _ => Err(too_short(what, needed, self.len)),
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn too_short(what: impl FnOnce() -> String, needed: Option<usize>, len: usize) -> Error {
+    invalid(match needed {
+        Some(needed) => format!("{} needs {needed} elements, but the buffer has {len}", what()),
+        None => format!("{} is larger than the address space", what()),
+    })
 }
 
 impl Region<'_> {
@@ -73,6 +77,7 @@ impl Region<'_> {
 }
 
 /// The elements from the first to the last of `count` runs of `len` that start `stride` apart.
+#[inline]
 fn span(count: usize, stride: usize, len: usize) -> Option<usize> {
     if count == 0 || len == 0 { Some(0) } else { (count - 1).checked_mul(stride)?.checked_add(len) }
 }

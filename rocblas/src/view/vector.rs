@@ -17,11 +17,12 @@ pub(crate) struct RawVector<'a> {
 }
 
 impl<'a> RawVector<'a> {
+    #[inline]
     fn new(memory: Memory<'a>, len: usize, stride: usize) -> Result<Self> {
         if stride == 0 {
             return Err(invalid("the stride of a vector must be at least 1".into()));
         }
-        let what = format_args!("a vector of length {len} and stride {stride}");
+        let what = move || format!("a vector of length {len} and stride {stride}");
         Ok(Self { region: memory.holding(span(len, stride, 1), what)?, len, stride })
     }
 
@@ -29,6 +30,7 @@ impl<'a> RawVector<'a> {
         Self { region: memory.region, len: memory.len, stride: 1 }
     }
 
+    #[inline]
     pub fn lower(self) -> Vector {
         Vector { first: self.region.first, stride: if self.len > 1 { self.stride } else { 1 } }
     }

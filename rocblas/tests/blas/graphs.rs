@@ -106,6 +106,19 @@ fn one_blas_serves_streams_that_are_dropped() {
 }
 
 #[test]
+fn threads_may_each_have_a_blas() {
+    std::thread::scope(|scope| {
+        for mut rig in rigs().into_iter().chain(rigs()) {
+            scope.spawn(move || {
+                for _ in 0..4 {
+                    Problem::<f32, f32>::sized(&mut rig, 20, 9, 7).run(&mut rig);
+                }
+            });
+        }
+    });
+}
+
+#[test]
 fn a_borrowed_stream_may_be_destroyed_between_calls() {
     for mut rig in gpu_rigs() {
         let device = rig.stream.device();

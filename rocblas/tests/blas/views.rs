@@ -45,6 +45,18 @@ fn sizes_cannot_wrap_around() {
 }
 
 #[test]
+fn the_stride_of_empty_matrices_is_ignored() -> Result<()> {
+    for Rig { stream, mut blas, .. } in rigs() {
+        let (empty, mut out) = (stream.zeros::<f32>(0)?, stream.upload(&[1.0f32, 2.0, 3.0])?);
+        let a = BatchRef::strided(&empty, Layout::row_major(1, 0), 3, usize::MAX)?;
+        let c = BatchMut::new(&mut out, Layout::row_major(1, 1), 3)?;
+        blas.gemm_strided_batched(&stream, f32::INFINITY, a, a.t(), 2.0, c)?;
+        assert_eq!(stream.download(&out)?, [2.0, 4.0, 6.0], "{blas:?}");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_vector_must_fit_its_buffer_and_advance() {
     let data = buffer::<f64>(7);
     assert_eq!(VecRef::strided(&data, 3, 3).unwrap().len(), 3);
