@@ -8,7 +8,7 @@ use std::ops::Range;
 use num_traits::{ConstOne, ConstZero};
 
 use super::convert::Input;
-use super::cpu::{Cpu, LANES, vectorized};
+use super::cpu::{Cpu, LANES, prefetch, vectorized};
 use super::kernel::Kernel;
 use super::number::Number;
 use super::pack::{Panels, pack, skewed};
@@ -17,7 +17,7 @@ use super::view::{Mut, Ref, steps};
 use crate::call::Triangle;
 
 /// The size of a packed block of A.
-pub(super) const BLOCK_BYTES: usize = 256 << 10;
+pub(super) const BLOCK_BYTES: usize = 192 << 10;
 /// The size of a packed block of B, which stays in L3.
 const B_BLOCK_BYTES: usize = 2 << 20;
 /// Up to this extent, A is as quick to use in place as packed.
@@ -25,6 +25,8 @@ const SMALL_BYTES: usize = 16 << 10;
 /// The columns of B that are packed just before their first use: a multiple of [`LANES`] and of
 /// every kernel's columns.
 const GROUP: usize = 24;
+/// The same for a transposed B, of which a group has one run of this length in each row.
+const TRANSPOSED_GROUP: usize = 4 * GROUP;
 
 /// The part of C that a product updates.
 #[derive(Clone, Copy)]
@@ -112,7 +114,8 @@ impl<T: Number> Blocked<T> {
         // With one block of A, each group of B is used once, and the next can take its place.
         let keeps_b = m > block_rows;
         let b_ld = skewed::<T>(self.depth);
-        let packed_cols = if keeps_b { block_cols } else { GROUP };
+        let group = if b.has_contiguous_columns() { GROUP } else { TRANSPOSED_GROUP };
+        let packed_cols = if keeps_b { block_cols } else { group };
         let mut packed_b = b.stored_as::<T>().is_none().then(|| Scratch::new(b_ld * packed_cols));
 
         for cols in steps(n, block_cols) {
@@ -131,7 +134,7 @@ impl<T: Number> Blocked<T> {
                         block.multiply(self.cpu, b.stored_as().unwrap(), c, region);
                         continue;
                     };
-                    for group in steps(cols.len(), GROUP) {
+                    for group in steps(cols.len(), group) {
                         let packed = &mut packed_b[if keeps_b { group.start * b_ld } else { 0 }..];
                         if rows.start == 0 {
                             pack(
@@ -213,6 +216,10 @@ impl<'a, T: Number> Block<'a, T> {
                 }
                 let a = self.rows_of_a(rows.clone(), b.rows());
                 let tile = c.block(rows.clone(), cols.clone());
+                for col in 0..cols.len() {
+                    prefetch(tile.as_ref().address(0, col));
+                    prefetch(tile.as_ref().address(rows.len() - 1, col));
+                }
                 match self.beta.as_real() {
                     Some(beta) if covered.start <= rows.start && rows.end <= covered.end => {
                         self.kernel.run(self.alpha, a, b, beta, tile);

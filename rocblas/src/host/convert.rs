@@ -5,7 +5,7 @@ use half::{bf16, f16};
 use num_complex::Complex;
 use num_traits::{ConstOne, ConstZero};
 
-use super::cpu::{Isa, Lanes, lanes, padded};
+use super::cpu::{Isa, Lanes, lanes};
 use super::number::{Number, Real};
 
 /// An element of A or B.
@@ -140,7 +140,7 @@ impl<H: Half> Output for H {
             *c = H::updated(isa, alpha, sums, beta, *c);
         }
         if !last_c.is_empty() {
-            let updated = H::updated(isa, alpha, padded(last_sums), beta, padded(last_c));
+            let updated = H::updated(isa, alpha, isa.padded(last_sums), beta, isa.padded(last_c));
             last_c.copy_from_slice(&updated[..last_c.len()]);
         }
     }

@@ -1,6 +1,9 @@
 //! What a routine may use of the processor: an instruction set, and a number of threads.
 
+use bytemuck::Pod;
 use half::f16;
+
+use super::number::Number;
 
 /// Loops work on arrays of this length, which the compiler keeps in vector registers. It is the
 /// same for every instruction set, and so is the order of sums.
@@ -51,10 +54,22 @@ impl Cpu {
     }
 }
 
-/// An instruction set, with the operations that the compiler does not vectorise by itself.
+/// An instruction set, with the operations that the compiler does not vectorise reliably.
 pub(super) trait Isa: Copy {
     /// Whether a fused multiply-add is one instruction.
     const FUSED: bool;
+
+    /// `sums + a b`, rounded as by [`Number::add_product`].
+    #[inline(always)]
+    fn add_products<T: Number>(self, sums: Lanes<T>, a: Lanes<T>, b: Lanes<T>) -> Lanes<T> {
+        lanes(|lane| sums[lane].add_product(self, a[lane], b[lane]))
+    }
+
+    /// The first [`LANES`] of `values`, with zeros for those that it lacks.
+    #[inline(always)]
+    fn padded<T: Pod>(self, values: &[T]) -> Lanes<T> {
+        lanes(|lane| values.get(lane).copied().unwrap_or(T::zeroed()))
+    }
 
     #[inline(always)]
     fn widen_f16(self, lanes: Lanes<f16>) -> Lanes<f32> {
@@ -67,8 +82,20 @@ pub(super) trait Isa: Copy {
     }
 
     #[inline(always)]
-    fn transpose<T: bytemuck::Pod>(self, square: Lanes<Lanes<T>>) -> Lanes<Lanes<T>> {
+    fn transpose<T: Pod>(self, square: Lanes<Lanes<T>>) -> Lanes<Lanes<T>> {
         lanes(|i| lanes(|j| square[j][i]))
+    }
+}
+
+/// Hints that the cache line at `address`, which need not be valid, is used soon.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(super) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(address.cast());
     }
 }
 
@@ -103,10 +130,4 @@ pub(super) use vectorized;
 #[inline(always)]
 pub(super) fn lanes<T>(lane: impl Fn(usize) -> T) -> Lanes<T> {
     [lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)]
-}
-
-/// The first [`LANES`] of `values`, with zeros for those that it lacks.
-#[inline(always)]
-pub(super) fn padded<T: bytemuck::Pod>(values: &[T]) -> Lanes<T> {
-    lanes(|lane| values.get(lane).copied().unwrap_or(T::zeroed()))
 }

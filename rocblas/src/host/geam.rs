@@ -1,9 +1,9 @@
-//! The sum of two matrices.
+//! The sums of matrices: geam and ger.
 
 use super::cpu::{Cpu, vectorized};
 use super::number::Number;
 use super::pack::with_columns;
-use super::vector::for_pass;
+use super::vector::{CHUNK, for_pass};
 use super::view::{Mut, Ref};
 
 /// A tile stays in the L2 cache, with the copy of a transposed operand.
@@ -34,5 +34,20 @@ pub(super) fn add<T: Number>(cpu: Cpu, terms: [(T, Ref<'_, T>); 2], c: Mut<'_, T
         if kept.is_zero() {
             (0..c.cols()).for_each(|col| c.column(col).fill(T::ZERO));
         }
+    });
+}
+
+/// `a += alpha x y`, for a column `x` and a row `y`.
+pub(super) fn add_outer<T: Number>(cpu: Cpu, alpha: T, [x, y]: [Ref<'_, T>; 2], a: Mut<'_, T>) {
+    let cpu = for_pass::<T>(cpu, a.rows() * a.cols());
+    let tile = [a.rows().min(CHUNK), a.cols().div_ceil(cpu.threads)];
+    a.for_each_tile(cpu, tile, |cpu, mut a, rows, cols| {
+        with_columns(cpu, x.row_range(rows), |x| {
+            vectorized!(cpu, |isa| {
+                for (index, col) in cols.enumerate() {
+                    T::update(isa, alpha * y.value(0, col), x.column(0), T::ONE, a.column(index));
+                }
+            });
+        });
     });
 }

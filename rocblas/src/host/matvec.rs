@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 use num_traits::ConstZero;
 
 use super::convert::Input;
-use super::cpu::{Cpu, Isa, LANES, Lanes, padded, vectorized};
+use super::cpu::{Cpu, Isa, LANES, Lanes, vectorized};
 use super::number::Number;
 use super::pack::{decode, with_columns};
 use super::view::{Ref, steps};
@@ -62,16 +62,16 @@ fn add_group<S: Input, const N: usize>(
     for (index, y) in y.iter_mut().enumerate() {
         let mut sums = *y;
         for (column, x) in columns.whole.iter().zip(x) {
-            sums = add_products(isa, sums, decode(isa, a, column[index]), [x; LANES]);
+            sums = isa.add_products(sums, decode(isa, a, column[index]), [x; LANES]);
         }
         *y = sums;
     }
     if !last_y.is_empty() {
-        let mut sums = padded(last_y);
+        let mut sums = isa.padded(last_y);
         for (column, x) in columns.last.iter().zip(x) {
-            sums = add_products(isa, sums, decode(isa, a, padded(column)), [x; LANES]);
+            sums = isa.add_products(sums, decode(isa, a, isa.padded(column)), [x; LANES]);
         }
-        last_y.copy_from_slice(&sums[..last_y.len()]);
+        last_y.iter_mut().zip(sums).for_each(|(y, sum)| *y = sum);
     }
 }
 
@@ -102,14 +102,12 @@ fn add_dot_group<S: Input, const N: usize>(
     let mut sums = [<Lanes<S::Sum>>::zeroed(); N];
     for (index, &x) in x.iter().enumerate() {
         for (sums, column) in sums.iter_mut().zip(&columns.whole) {
-            *sums = add_products(isa, *sums, decode(isa, a, column[index]), x);
+            *sums = isa.add_products(*sums, decode(isa, a, column[index]), x);
         }
     }
-    // Kept apart from the loop, which is otherwise vectorised across the columns.
-    let mut sums = std::hint::black_box(sums);
     for ((y, sums), column) in y.iter_mut().zip(&mut sums).zip(columns.last) {
         if !last_x.is_empty() {
-            *sums = add_products(isa, *sums, decode(isa, a, padded(column)), padded(last_x));
+            *sums = isa.add_products(*sums, decode(isa, a, isa.padded(column)), isa.padded(last_x));
         }
         *y = *y + total(*sums);
     }
@@ -132,19 +130,6 @@ impl<'a, S: Input, const N: usize> Columns<'a, S, N> {
         }
         columns
     }
-}
-
-#[inline(always)]
-pub(super) fn add_products<T: Number>(
-    isa: impl Isa,
-    mut sums: Lanes<T>,
-    a: Lanes<T>,
-    b: Lanes<T>,
-) -> Lanes<T> {
-    for lane in 0..LANES {
-        sums[lane] = sums[lane].add_product(isa, a[lane], b[lane]);
-    }
-    sums
 }
 
 #[inline(always)]

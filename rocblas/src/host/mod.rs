@@ -22,6 +22,7 @@ mod scratch;
 mod syrk;
 #[cfg(test)]
 mod tests;
+mod thin;
 mod trsm;
 mod vector;
 mod view;
@@ -162,7 +163,7 @@ pub(crate) unsafe fn ger(call: &Ger) {
         with_type!(ty, T => {
             let x = row::<T>(x, m).conjugated(conjugate_x).t();
             let y = row::<T>(y, n).conjugated(conjugate_y);
-            multiply(Cpu::detect(), alpha.get(), [x, y], T::from(1.0), matrix_mut::<T>(a, [m, n]));
+            geam::add_outer::<T>(Cpu::detect(), alpha.get(), [x, y], matrix_mut(a, [m, n]));
         });
     }
 }

@@ -4,7 +4,7 @@
 use bytemuck::Zeroable;
 
 use super::convert::Input;
-use super::cpu::{Cpu, Isa, LANES, Lanes, lanes, vectorized};
+use super::cpu::{Cpu, Isa, LANES, Lanes, lanes, prefetch, vectorized};
 use super::number::Number;
 use super::scratch::{CACHE_LINE, Scratch};
 use super::view::{Ref, steps};
@@ -66,10 +66,15 @@ pub(super) fn decode<S: Input>(
     values: Lanes<S>,
 ) -> Lanes<S::Sum> {
     let values = S::widen(isa, values);
-    if source.conjugate { lanes(|lane| values[lane].conjugate()) } else { values }
+    if S::Sum::PARTS == 2 && source.conjugate {
+        lanes(|lane| values[lane].conjugate())
+    } else {
+        values
+    }
 }
 
-/// Reads a few columns side by side: memory delivers several streams faster than one.
+/// Reads a few columns side by side, and asks for the next few: a block's columns are too short
+/// for the hardware to see them coming.
 #[inline(always)]
 fn copy_columns<S: Input>(
     isa: impl Isa,
@@ -77,11 +82,34 @@ fn copy_columns<S: Input>(
     packed: &mut [S::Sum],
     panels: Panels,
 ) {
+    let ld = source.strides()[1];
     for cols in steps(source.cols(), LANES) {
         let mut cursor = Cursor::new(panels, cols.start);
-        for rows in steps(source.rows(), LANES) {
-            let square = source.block(rows, cols.clone());
-            store(packed, cursor.advance(), panels.ld, cols.len(), load(isa, square));
+        let mut row = 0;
+        while row + 2 * LANES <= source.rows() {
+            let starts = [cursor.advance(), cursor.advance()];
+            assert!(starts[1] + (cols.len() - 1) * panels.ld + LANES <= packed.len());
+            let mut from = source.address(row, cols.start);
+            let mut to = starts.map(|start| packed.as_mut_ptr().wrapping_add(start));
+            for _ in cols.clone() {
+                prefetch(from.wrapping_add(LANES * ld));
+                // SAFETY: these rows of this column are in `source`. The cursor only moves
+                // forward, and the end of its last place was checked.
+                unsafe {
+                    let from = from.cast::<Lanes<S>>();
+                    to[0].cast::<Lanes<_>>().write(decode(isa, source, from.read()));
+                    to[1].cast::<Lanes<_>>().write(decode(isa, source, from.add(1).read()));
+                }
+                (from, to) = (from.wrapping_add(ld), to.map(|to| to.wrapping_add(panels.ld)));
+            }
+            row += 2 * LANES;
+        }
+        for row in (row..source.rows()).step_by(LANES) {
+            let start = cursor.advance();
+            for (index, col) in cols.clone().enumerate() {
+                let last = decode(isa, source, isa.padded(&source.column(col)[row..]));
+                packed[start + index * panels.ld..][..LANES].copy_from_slice(&last);
+            }
         }
     }
 }
@@ -93,37 +121,34 @@ fn transpose_rows<S: Input>(
     packed: &mut [S::Sum],
     panels: Panels,
 ) {
+    let (whole, ld) = (source.cols() / LANES * LANES, source.strides()[0]);
     let mut cursor = Cursor::new(panels, 0);
     for rows in steps(source.rows(), LANES) {
         let start = cursor.advance();
-        for cols in steps(source.cols(), LANES) {
-            let square = isa.transpose(load(isa, source.block(rows.clone(), cols.clone()).t()));
-            store(packed, start + cols.start * panels.ld, panels.ld, cols.len(), square);
+        let done = if rows.len() == LANES { whole } else { 0 };
+        for col in (0..done).step_by(LANES) {
+            let mut values = <Lanes<Lanes<S::Sum>>>::zeroed();
+            for (row, values) in values.iter_mut().enumerate() {
+                let from = source.address(rows.start, col).wrapping_add(row * ld);
+                prefetch(from.wrapping_add(LANES * ld));
+                // SAFETY: the square is in `source`, whose rows are contiguous.
+                *values = decode(isa, source, unsafe { from.cast::<Lanes<S>>().read() });
+            }
+            let to =
+                packed[start + col * panels.ld..][..(LANES - 1) * panels.ld + LANES].as_mut_ptr();
+            for (col, values) in isa.transpose(values).into_iter().enumerate() {
+                // SAFETY: the slice reaches the end of the last column.
+                unsafe { to.add(col * panels.ld).cast::<Lanes<_>>().write(values) };
+            }
         }
-    }
-}
-
-/// The columns of a block of at most [`LANES`] squared, padded with zeros.
-#[inline(always)]
-fn load<S: Input>(isa: impl Isa, block: Ref<'_, S>) -> Lanes<Lanes<S::Sum>> {
-    let mut square = <Lanes<Lanes<S::Sum>>>::zeroed();
-    if block.rows() == LANES && block.cols() == LANES {
-        for (col, column) in square.iter_mut().enumerate() {
-            *column = decode(isa, block, block.column(col).as_chunks().0[0]);
-        }
-    } else {
-        for (col, column) in square.iter_mut().enumerate().take(block.cols()) {
-            *column = decode(isa, block, super::cpu::padded(block.column(col)));
-        }
-    }
-    square
-}
-
-#[inline(always)]
-fn store<T: Copy>(packed: &mut [T], start: usize, ld: usize, cols: usize, square: Lanes<Lanes<T>>) {
-    for (col, column) in square.iter().enumerate() {
-        if col < cols {
-            packed[start + col * ld..][..LANES].copy_from_slice(column);
+        for col in done..source.cols() {
+            let mut values = Lanes::<S>::zeroed();
+            values
+                .iter_mut()
+                .zip(rows.clone())
+                .for_each(|(value, row)| *value = source.get(row, col));
+            packed[start + col * panels.ld..][..LANES]
+                .copy_from_slice(&decode(isa, source, values));
         }
     }
 }

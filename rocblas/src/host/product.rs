@@ -8,22 +8,23 @@ use num_traits::{ConstOne, ConstZero};
 use super::blocked::{BLOCK_BYTES, Blocked, Region};
 use super::convert::{Input, Output};
 use super::cpu::{Cpu, LANES, vectorized};
-use super::matvec;
+use super::kernel::Kernel;
 use super::number::Number;
 use super::pack::with_columns;
-use super::scratch::Scratch;
+use super::scratch::{CACHE_LINE, Scratch};
 use super::view::{Mut, Ref, steps};
+use super::{matvec, thin};
 
 /// The usual depth of a block, in bytes of a column of B.
 pub(super) const DEPTH_BYTES: usize = 2 << 10;
-/// The depth when A streams from memory: shallow blocks have long columns.
+/// Up to this depth, writing C takes much of the time.
 const SHALLOW_BYTES: usize = 256;
 /// The most that the depth grows to when B streams from memory.
 const DEEP_BYTES: usize = 16 << 10;
 /// With no more rows or columns than this, reading the other operand takes much of the time.
-const SKINNY: usize = 48;
+const SKINNY: usize = 128;
 /// The largest tile of C, and so of the sums that a thread holds.
-const TILE_BYTES: usize = 2 << 20;
+const TILE_BYTES: usize = 4 << 20;
 /// The largest tile of C if it has to stay in the L2 cache.
 const CACHED_TILE_BYTES: usize = 128 << 10;
 /// The time to pack an element, in multiply-adds.
@@ -105,6 +106,7 @@ fn store<O: Output>(
 #[derive(Clone, Copy)]
 enum Method<T: Number> {
     Blocked(Blocked<T>),
+    Thin,
     Vector { by_rows: bool },
 }
 
@@ -133,22 +135,22 @@ impl<T: Number> Plan<T> {
         let b_is_larger = n > m;
         let (larger, thin) = if b_is_larger { (b.t(), m) } else { (a, n) };
         let by_rows = larger.t().has_contiguous_columns() && k > 1;
-        if k == 0 {
-            return plan(false, Method::Vector { by_rows }, CACHED_TILE_BYTES);
-        }
-        if thin == 1 {
+        if thin == 1 || k == 0 {
             let by_rows = by_rows || !larger.has_contiguous_columns();
             return plan(b_is_larger, Method::Vector { by_rows }, CACHED_TILE_BYTES);
         }
-        if thin > SKINNY || larger.rows() < 4 * thin || k < 2 * SKINNY {
-            return plan(false, blocked(DEPTH_BYTES), TILE_BYTES);
-        }
         // The larger operand takes the side on which it is read in the order that it is stored.
-        if by_rows {
+        let streams = larger.rows() >= 4 * thin && k * size_of::<T>() > SHALLOW_BYTES;
+        // The taller the kernel, the sooner it repays packing.
+        let thin_limit =
+            thin::MAX_COLS * CACHE_LINE / (Kernel::<T>::new(cpu).rows() * size_of::<T>());
+        if streams && by_rows && thin <= SKINNY {
             let depth_bytes = BLOCK_BYTES / (thin.next_multiple_of(2 * LANES) * T::PARTS);
             plan(!b_is_larger, blocked(depth_bytes.min(DEEP_BYTES)), TILE_BYTES)
+        } else if streams && !by_rows && thin <= thin_limit.min(thin::MAX_COLS) {
+            plan(b_is_larger, Method::Thin, CACHED_TILE_BYTES)
         } else {
-            plan(b_is_larger, blocked(SHALLOW_BYTES), CACHED_TILE_BYTES)
+            plan(false, blocked(DEPTH_BYTES), TILE_BYTES)
         }
     }
 
@@ -162,14 +164,15 @@ impl<T: Number> Plan<T> {
         } else {
             let [row_unit, col_unit] = match self.method {
                 Method::Blocked(blocked) => blocked.unit(),
-                Method::Vector { .. } => [2 * LANES, 1],
+                Method::Thin | Method::Vector { .. } => [2 * LANES, n],
             };
             let count = (m * n).div_ceil(area).next_multiple_of(threads);
             let tile = |down: usize| {
                 let rows = m.div_ceil(down).next_multiple_of(row_unit);
                 [rows.min(m), n.div_ceil(count / down).next_multiple_of(col_unit).min(n)]
             };
-            let time = |&[rows, cols]: &[usize; 2]| rows * cols + PACKING_COST * (rows + cols / 2);
+            // Tall tiles win ties: cores that write to one column slow each other down.
+            let time = |&[rows, cols]: &[usize; 2]| rows * cols + PACKING_COST * (rows + 2 * cols);
             divisors(count).map(tile).min_by_key(time).unwrap_or(self.shape)
         };
         if self.transposed { [cols, rows] } else { [rows, cols] }
@@ -188,6 +191,7 @@ impl<T: Number> Plan<T> {
             Method::Blocked(blocked) => {
                 blocked.multiply(T::ONE, operands, T::ZERO, Mut::new(sums, shape), Region::All);
             }
+            Method::Thin => thin::multiply(self.cpu, operands, Mut::new(sums, shape)),
             Method::Vector { by_rows } => matvec::multiply(self.cpu, operands, by_rows, sums),
         }
         let sums = Ref::new(sums, shape, shape[0]);

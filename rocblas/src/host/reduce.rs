@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use num_traits::{ConstOne, ConstZero, Float};
 
-use super::cpu::{Cpu, LANES, Lanes, lanes, padded, vectorized};
-use super::matvec::{add_products, total};
+use super::cpu::{Cpu, Isa, LANES, Lanes, Portable, lanes, vectorized};
+use super::matvec::total;
 use super::number::{Number, Real};
 use super::pack::decode;
 use super::scratch::Scratch;
@@ -20,22 +20,24 @@ const CHAINS: usize = 4;
 
 pub(super) fn dot<T: Number>(cpu: Cpu, x: Ref<'_, T>, y: Ref<'_, T>) -> T {
     let dot = |xs: &[T], ys: &[T]| {
-        vectorized!(cpu, |isa| fold(
+        vectorized!(cpu, |isa| add_chains(fold(
+            isa,
             [xs, ys],
             #[inline(always)]
-            |sums, [xs, ys]| add_products(isa, sums, decode(isa, x, xs), ys)
-        ))
+            |sums, [xs, ys]| isa.add_products(sums, decode(isa, x, xs), ys)
+        )))
     };
     let chunk = |range: Range<usize>| {
         let (x, y) = (x.col_range(range.clone()), y.col_range(range));
-        add_chains(x.with_row(|x| y.with_row(|y| dot(x, y))))
+        x.with_row(|x| y.with_row(|y| dot(x, y)))
     };
     per_chunk(cpu, x, chunk, add_pairwise)
 }
 
 pub(super) fn asum<T: Number>(cpu: Cpu, x: Ref<'_, T>) -> T::Real {
     sum_parts(cpu, x, |parts| {
-        vectorized!(cpu, |_| fold(
+        vectorized!(cpu, |isa| fold(
+            isa,
             [parts],
             #[inline(always)]
             |sums: Lanes<T::Real>, [parts]| lanes(|lane| sums[lane] + parts[lane].abs())
@@ -47,11 +49,12 @@ pub(super) fn nrm2<T: Number>(cpu: Cpu, x: Ref<'_, T>) -> T::Real {
     let scaled_squares = |scale: T::Real| {
         sum_parts(cpu, x, |parts| {
             vectorized!(cpu, |isa| fold(
+                isa,
                 [parts],
                 #[inline(always)]
                 |sums, [parts]| {
                     let parts = lanes(|lane| parts[lane] * scale);
-                    add_products(isa, sums, parts, parts)
+                    isa.add_products(sums, parts, parts)
                 }
             ))
         })
@@ -70,7 +73,8 @@ pub(super) fn iamax<T: Number>(cpu: Cpu, x: Ref<'_, T>) -> u64 {
     let greater = |best: T::Real, next: T::Real| if next > best { next } else { best };
     let chunk = |range| {
         let chains = x.col_range(range).with_row(|x| {
-            vectorized!(cpu, |_| fold(
+            vectorized!(cpu, |isa| fold(
+                isa,
                 [x],
                 #[inline(always)]
                 |best: Lanes<T::Real>, [x]| lanes(|lane| greater(best[lane], x[lane].magnitude()))
@@ -125,6 +129,7 @@ fn per_chunk<T: Number, V: Number, R>(
 /// Folds slices of one length, padded with zeros, into chains that start at zero.
 #[inline(always)]
 fn fold<T: Number, V: Number, const N: usize>(
+    isa: impl Isa,
     slices: [&[T]; N],
     step: impl Fn(Lanes<V>, [Lanes<T>; N]) -> Lanes<V>,
 ) -> [Lanes<V>; CHAINS] {
@@ -137,18 +142,23 @@ fn fold<T: Number, V: Number, const N: usize>(
         }
     }
     for start in (rounds * CHAINS * LANES..slices[0].len()).step_by(LANES) {
-        chains[0] = step(chains[0], slices.map(|slice| padded(&slice[start..])));
+        let mut last = [[T::ZERO; LANES]; N];
+        for (last, slice) in last.iter_mut().zip(slices) {
+            *last = isa.padded(&slice[start..]);
+        }
+        chains[0] = step(chains[0], last);
     }
     chains
 }
 
+#[inline(always)]
 fn add_chains<T: Number>([a, b, c, d]: [Lanes<T>; CHAINS]) -> T {
     total(lanes(|lane| (a[lane] + b[lane]) + (c[lane] + d[lane])))
 }
 
 fn add_pairwise<T: Number>(values: &[T]) -> T {
     if values.len() <= LANES {
-        return total(padded(values));
+        return total(Portable.padded(values));
     }
     let (left, right) = values.split_at(values.len() / 2);
     add_pairwise(left) + add_pairwise(right)

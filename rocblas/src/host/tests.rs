@@ -146,10 +146,11 @@ fn product<T: Sample>(
 }
 
 #[rustfmt::skip]
-const SHAPES: [[usize; 3]; 17] = [
+const SHAPES: [[usize; 3]; 19] = [
     [1, 1, 9001], [1, 301, 1100], [4203, 1, 19], [1, 40_000, 2], [70, 50, 0], [301, 35, 1],
     [16, 16, 16], [7, 5, 3], [301, 53, 531], [49, 1100, 530], [5, 131, 4200], [131, 5, 1100],
     [2500, 17, 100], [17, 2500, 100], [300, 301, 9], [64, 64, 64], [3, 3, 2100],
+    [257, 64, 401], [200, 130, 520],
 ];
 
 fn check_gemm<S: Input + Sample, O: Output<Factor: Sample> + Sample>(
@@ -295,6 +296,12 @@ fn check_level_3<T: Number + Sample>() {
                 check_trsm::<T>(order, sides, triangle, diagonal, op);
             }
         }
+        let (x, y) = (Stored::new([4203, 1], 1, op, a), Stored::new([1, 29], 1, op, a));
+        let expected = |i, j| T::kept(factor) * T::kept(a(i, 0)) * T::kept(a(0, j)) + c(i, j);
+        Stored::new([4203, 29], 1, PLAIN, c).check(expected, op, |cpu, c| {
+            geam::add_outer(cpu, T::nearest(factor), [x.view(), y.view()], c);
+        });
+
         let shape = [300, 211];
         let (first, second) = (Stored::new(shape, 1, op, a), Stored::new(shape, 0, PLAIN, c));
         let expected = |i, j| T::kept(factor) * T::kept(a(i, j)) - c(i, j);
@@ -334,7 +341,7 @@ fn check_trsm<T: Number + Sample>(
 }
 
 #[test]
-fn syrk_trsm_and_geam_are_exact() {
+fn other_matrix_routines_are_exact() {
     check_level_3::<f32>();
     check_level_3::<Complex64>();
 }

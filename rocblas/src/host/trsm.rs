@@ -2,10 +2,10 @@
 //! GEMM.
 
 use super::cpu::{Cpu, Isa, LANES, Lanes, lanes, vectorized};
-use super::matvec::add_products;
 use super::number::Number;
-use super::pack::{Panels, pack, with_columns};
+use super::pack::{Panels, pack, skewed, with_columns};
 use super::product::{multiply, work};
+use super::scratch::Scratch;
 use super::vector::rescale;
 use super::view::{Mut, Ref, steps};
 use crate::call::{Diagonal, Side, Triangle};
@@ -16,6 +16,8 @@ const SMALL: usize = 16;
 const SIDES: usize = 4 * LANES;
 /// The most right-hand sides in one task.
 const TASK_SIDES: usize = 512;
+/// The most of B that a task copies.
+const COPY_BYTES: usize = 4 << 20;
 
 /// `a x = b` or `x a = b`, where only `triangle` of `a` is read.
 #[derive(Clone, Copy)]
@@ -37,9 +39,18 @@ impl<T: Number> System<'_, T> {
         let tile = if self.side == Side::Left { [order, each] } else { [each, order] };
         b.for_each_tile(cpu, tile, |cpu, mut b, _, _| {
             (0..b.cols()).for_each(|col| rescale(cpu, alpha, b.column(col)));
-            if !alpha.is_zero() {
-                self.halve(cpu, b);
+            if alpha.is_zero() {
+                return;
             }
+            // Cores that write to one column slow each other down, so rows are solved in a copy.
+            if self.side == Side::Left || b.rows() * order * size_of::<T>() > COPY_BYTES {
+                return self.halve(cpu, b);
+            }
+            let ld = skewed::<T>(b.rows());
+            let mut copy = Scratch::new(ld * order);
+            pack(cpu, b.as_ref(), &mut copy, Panels::single(ld));
+            self.halve(cpu, Mut::new(&mut copy, [ld, order]).block(0..b.rows(), 0..order));
+            b.copy_from(Ref::new(&copy, [b.rows(), order], ld));
         });
     }
 
@@ -92,9 +103,7 @@ impl<T: Number> System<'_, T> {
             pack(cpu, orient(self.side, b.as_ref()), flat, Panels::single(SIDES));
             vectorized!(cpu, |isa| equations.solve(isa, &mut unknowns));
             let solved = Ref::new(unknowns.as_flattened().as_flattened(), [count, order], SIDES);
-            with_columns(cpu, orient(self.side, solved), |solved| {
-                (0..b.cols()).for_each(|col| b.column(col).copy_from_slice(solved.column(col)));
-            });
+            with_columns(cpu, orient(self.side, solved), |solved| b.copy_from(solved));
         }
     }
 }
@@ -119,15 +128,13 @@ impl<T: Number> Equations<T> {
         let (order, forward) = (a.rows(), system.is_forward());
         let mut equations =
             Self { order, forward, factors: [[T::ZERO; SMALL]; SMALL], divisors: None };
-        let get =
-            |row, col| if a.conjugate { a.get(row, col).conjugate() } else { a.get(row, col) };
         for step in 0..order {
             let col = equations.position(step);
             for earlier in 0..step {
-                equations.factors[step][earlier] = -get(equations.position(earlier), col);
+                equations.factors[step][earlier] = -a.value(equations.position(earlier), col);
             }
             if system.diagonal == Diagonal::Stored {
-                equations.divisors.get_or_insert([T::ONE; SMALL])[step] = get(col, col);
+                equations.divisors.get_or_insert([T::ONE; SMALL])[step] = a.value(col, col);
             }
         }
         equations
@@ -144,7 +151,7 @@ impl<T: Number> Equations<T> {
             let mut values = unknowns[self.position(step)];
             for (earlier, &factor) in self.factors[step][..step].iter().enumerate() {
                 for (values, &known) in values.iter_mut().zip(&unknowns[self.position(earlier)]) {
-                    *values = add_products(isa, *values, known, [factor; LANES]);
+                    *values = isa.add_products(*values, known, [factor; LANES]);
                 }
             }
             if let Some(divisors) = &self.divisors {

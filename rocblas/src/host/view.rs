@@ -8,6 +8,7 @@ use std::slice;
 use bytemuck::Pod;
 
 use super::cpu::Cpu;
+use super::number::Number;
 use super::scratch::Scratch;
 use crate::call::Op;
 
@@ -152,6 +153,15 @@ impl<'a, T: Pod> Ref<'a, T> {
     }
 }
 
+impl<T: Number> Ref<'_, T> {
+    /// An element, conjugated if the matrix is.
+    #[inline(always)]
+    pub fn value(self, row: usize, col: usize) -> T {
+        let stored = self.get(row, col);
+        if self.conjugate { stored.conjugate() } else { stored }
+    }
+}
+
 impl<'a, T: Pod + Send + Sync> Mut<'a, T> {
     /// # Safety
     ///
@@ -207,6 +217,10 @@ impl<'a, T: Pod + Send + Sync> Mut<'a, T> {
         assert!(col < self.cols());
         // SAFETY: the column is part of the matrix, which is borrowed exclusively.
         unsafe { slice::from_raw_parts_mut(self.whole.address(0, col).cast_mut(), self.rows()) }
+    }
+
+    pub fn copy_from(&mut self, source: Ref<'_, T>) {
+        (0..self.cols()).for_each(|col| self.column(col).copy_from_slice(source.column(col)));
     }
 
     /// Calls `update` with the first row, which is copied out and back if it has gaps.

@@ -5,7 +5,8 @@ use std::arch::x86_64::*;
 use bytemuck::{Pod, cast};
 use half::f16;
 
-use super::cpu::{Isa, Lanes, Portable};
+use super::cpu::{Isa, LANES, Lanes, Portable};
+use super::number::Number;
 
 /// Proof that the processor has AVX2, FMA and F16C.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +29,30 @@ impl Avx2 {
         }
         // SAFETY: `self` proves that the features are present.
         unsafe { call(self, body) }
+    }
+
+    /// [`Isa::add_products`] on one register of `T`.
+    #[inline(always)]
+    fn add_register<T: Number>(self, sums: __m256, a: __m256, b: __m256) -> __m256 {
+        // SAFETY: `self` proves that AVX and FMA are present.
+        unsafe {
+            if size_of::<T::Real>() == 4 {
+                if T::PARTS == 1 {
+                    return _mm256_fmadd_ps(a, b, sums);
+                }
+                let sums = _mm256_fmadd_ps(a, _mm256_moveldup_ps(b), sums);
+                let b_im = _mm256_xor_ps(_mm256_movehdup_ps(b), cast([[-0.0_f32, 0.0]; 4]));
+                _mm256_fmadd_ps(_mm256_permute_ps::<0xb1>(a), b_im, sums)
+            } else {
+                let (sums, a, b) = (cast(sums), cast(a), cast(b));
+                if T::PARTS == 1 {
+                    return cast(_mm256_fmadd_pd(a, b, sums));
+                }
+                let sums = _mm256_fmadd_pd(a, _mm256_movedup_pd(b), sums);
+                let b_im = _mm256_xor_pd(_mm256_permute_pd::<0xf>(b), cast([[-0.0_f64, 0.0]; 2]));
+                cast(_mm256_fmadd_pd(_mm256_permute_pd::<0x5>(a), b_im, sums))
+            }
+        }
     }
 
     #[inline(always)]
@@ -73,6 +98,41 @@ impl Avx2 {
 
 impl Isa for Avx2 {
     const FUSED: bool = true;
+
+    #[inline(always)]
+    fn add_products<T: Number>(self, mut sums: Lanes<T>, a: Lanes<T>, b: Lanes<T>) -> Lanes<T> {
+        for index in 0..size_of::<T>() / 4 {
+            // SAFETY: eight `T` fill a register for each four bytes of one, and any bits are valid.
+            unsafe {
+                let sums = sums.as_mut_ptr().cast::<__m256>().add(index);
+                let a = a.as_ptr().cast::<__m256>().add(index).read_unaligned();
+                let b = b.as_ptr().cast::<__m256>().add(index).read_unaligned();
+                sums.write_unaligned(self.add_register::<T>(sums.read_unaligned(), a, b));
+            }
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn padded<T: Pod>(self, values: &[T]) -> Lanes<T> {
+        if !size_of::<T>().is_multiple_of(4) {
+            return Portable.padded(values);
+        }
+        let mut padded = [T::zeroed(); LANES];
+        let words = (values.len().min(LANES) * size_of::<T>() / 4) as i32;
+        for index in 0..size_of::<T>() / 4 {
+            // SAFETY: `self` proves that AVX2 is present. The mask admits only words of `values`,
+            // and eight `T` fill a register for each four bytes of one.
+            unsafe {
+                let left = _mm256_set1_epi32(words - 8 * index as i32);
+                let mask = _mm256_cmpgt_epi32(left, cast([0_i32, 1, 2, 3, 4, 5, 6, 7]));
+                let register =
+                    _mm256_maskload_ps(values.as_ptr().cast::<f32>().wrapping_add(8 * index), mask);
+                padded.as_mut_ptr().cast::<__m256>().add(index).write_unaligned(register);
+            }
+        }
+        padded
+    }
 
     #[inline(always)]
     fn widen_f16(self, lanes: Lanes<f16>) -> Lanes<f32> {
