@@ -25,7 +25,10 @@ macro_rules! include_kernels {
         #[allow(dead_code, nonstandard_style, unsafe_code, unused_imports, unreachable_pub)]
         #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
         $visibility mod $name {
-            use $crate as __hip;
+            // `use $crate as __hip` needs a later Rust.
+            mod __hip {
+                pub use $crate::*;
+            }
             include!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".rs"));
         }
     };
