@@ -10,6 +10,8 @@
 
 mod builder;
 mod error;
+#[cfg(test)]
+mod fuzz;
 mod gpu;
 mod host;
 mod read;

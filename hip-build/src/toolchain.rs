@@ -73,11 +73,9 @@ impl Toolchain {
             (false, false) => [UNIX_FLAGS, GCC_FLAGS],
         };
         settings.cargo_metadata(false).flags(flags.iter().flat_map(|set| set.split_whitespace()));
-        if !compiler.is_like_msvc() {
-            // So that a large frame cannot step over a fiber's guard page. Windows always probes.
-            if target.is_some_and(|triple| triple.contains("linux")) && native {
-                settings.flag("-fstack-clash-protection");
-            }
+        // So that a large frame cannot step over a fiber's guard page. Windows always probes.
+        if native && target.is_some_and(|triple| triple.contains("linux")) {
+            settings.flag("-fstack-clash-protection");
         }
         let compiler = settings.flags(&build.host_flags).try_get_compiler().map_err(from_cc)?;
         Ok(Self { native, compiler, settings, folder: folder.to_owned() })

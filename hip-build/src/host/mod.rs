@@ -102,7 +102,7 @@ impl<'a> Translation<'a> {
         Ok(())
     }
 
-    fn code(&self, loops: bool, kernels: &mut [Kernel], symbol: &str) -> String {
+    pub fn code(&self, loops: bool, kernels: &mut [Kernel], symbol: &str) -> String {
         let mut edits = self.edits.clone();
         positions::track(self.outline, &mut edits);
         let waiting =
@@ -155,7 +155,7 @@ impl<'a> Translation<'a> {
                     }
                     None => format!("{launcher}::fast<{may_wait}>()"),
                 };
-                let list = format!("hip_parameters_{}", rows.lines().count());
+                let list = format!("hip_parameters_{}", rows.len());
                 let _ = writeln!(
                     table,
                     "const hip_host::Parameter {list}[] = {{{}{{}}}};",

@@ -14,7 +14,7 @@ pub(crate) struct Expanded {
     /// `code` with its directives blanked out, for the parser. Offsets are the same.
     pub plain: String,
     pub marks: Vec<Mark>,
-    /// The offset, line number and quoted file name that each `#line` gives.
+    /// The offset, line number and file that each `#line` gives.
     places: Vec<(usize, usize, String)>,
     line_ends: Vec<usize>,
 }
@@ -39,19 +39,18 @@ const MARK: &str = "__hip_mark_";
 impl Expanded {
     /// `local` holds the user's paths. Any other absolute path is a system header's.
     pub fn new(text: &str, local: &[&str], system_marker: impl Fn(usize, &str) -> String) -> Self {
-        let local: Vec<_> = local.iter().map(|path| quoted(path)).collect();
         let mut this = Self::default();
         let mut in_system = true;
         for line in text.lines() {
             if let Some((number, file)) = marker(line) {
-                let name = format!("\"{file}\"");
-                in_system =
-                    file.starts_with('<') || (Path::new(file).has_root() && !local.contains(&name));
+                let path = unescaped(file);
+                in_system = file.starts_with('<')
+                    || (Path::new(&path).has_root() && !local.contains(&path.as_str()));
                 if in_system {
                     this.system += &system_marker(number.max(1), file);
                 } else {
-                    this.push_directive(&format!("#line {} {name}", number.max(1)));
-                    this.places.push((this.code.len(), number, name));
+                    this.push_directive(&format!("#line {} {}", number.max(1), quoted(&path)));
+                    this.places.push((this.code.len(), number, path));
                 }
             } else if in_system {
                 this.system.extend([line, "\n"]);
@@ -124,20 +123,20 @@ impl Expanded {
         let lines_before = |offset| self.line_ends.partition_point(|&end| end < offset);
         match self.places[..self.places.partition_point(|place| place.0 <= offset)].last() {
             Some((start, line, file)) => (line + lines_before(offset) - lines_before(*start), file),
-            None => (1, "\"\""),
+            None => (1, ""),
         }
     }
 
     /// `file:line`, for a message.
     pub fn location(&self, offset: usize) -> String {
         let (line, file) = self.place(offset);
-        format!("{}:{line}", file.trim_matches('"'))
+        format!("{file}:{line}")
     }
 
     /// A directive after which the compiler takes itself to be at `offset`.
     pub fn line_directive(&self, offset: usize) -> String {
         let (line, file) = self.place(offset);
-        format!("\n#line {} {file}\n", line.max(1))
+        format!("\n#line {} {}\n", line.max(1), quoted(file))
     }
 }
 
@@ -147,6 +146,25 @@ fn marker(line: &str) -> Option<(usize, &str)> {
     let (number, rest) =
         rest.strip_prefix("line").unwrap_or(rest).trim_start().split_once(" \"")?;
     Some((number.parse::<u32>().ok()? as usize, rest.rsplit_once('"')?.0))
+}
+
+/// Undoes a marker's escapes. Clang writes bytes beyond ASCII in octal.
+fn unescaped(text: &str) -> String {
+    let mut bytes = Vec::new();
+    let mut rest = text.as_bytes();
+    while let Some((&first, after)) = rest.split_first() {
+        let (byte, after) = match (first, after) {
+            (b'\\', [a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', after @ ..]) => {
+                ((a & 7) << 6 | (b & 7) << 3 | c & 7, after)
+            }
+            (b'\\', [b't', after @ ..]) => (b'\t', after),
+            (b'\\', [byte, after @ ..]) => (*byte, after),
+            _ => (first, after),
+        };
+        bytes.push(byte);
+        rest = after;
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// The length of the parenthesised text that `text` starts with.

@@ -9,11 +9,19 @@ use std::{env, fs};
 use hip_build::Build;
 
 fn main() {
+    println!("cargo::rustc-env=BUILD_MACHINE={}", env::var("HOST").expect("Cargo sets it"));
+
     let algorithms = ["kernels/classic.hip", "kernels/algorithms.hip", "kernels/control.hip"];
     Build::new().files(algorithms).compile("algorithms");
     Build::new().files(algorithms).loops(false).compile("algorithms_on_fibers");
 
-    Build::new()
+    // With the architectures that .ci/steps/kernels names, these are also built ahead of time.
+    println!("cargo::rerun-if-env-changed=KERNEL_ARCHS");
+    let mut language = Build::new();
+    for arch in env::var("KERNEL_ARCHS").unwrap_or_default().split_whitespace() {
+        language.arch(arch);
+    }
+    language
         .files(["kernels/language.hip", "kernels/library.hip"])
         .include("kernels/local headers")
         .define("OFFSET", "7")

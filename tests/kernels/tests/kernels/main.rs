@@ -20,6 +20,10 @@ macro_rules! everywhere {
 }
 
 mod algorithms;
+#[cfg(unix)]
+mod building;
+#[cfg(unix)]
+mod choice;
 mod control;
 mod faults;
 mod language;
