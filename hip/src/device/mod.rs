@@ -5,6 +5,8 @@ mod properties;
 
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{fmt, ptr};
 
 pub(crate) use list::Listing;
@@ -14,6 +16,8 @@ use crate::backend::Backend;
 use crate::memory::Cache;
 use crate::order::Releases;
 use crate::{CacheStats, Error, ErrorKind, Result, Stream};
+
+static ANY_LOST: AtomicBool = AtomicBool::new(false);
 
 /// An AMD GPU, or the host's CPU.
 ///
@@ -78,7 +82,7 @@ impl Device {
         self.cache().set_limit(self, bytes);
     }
 
-    /// Frees every cached block, and all else that has been dropped.
+    /// Frees every cached block, and all else that has been dropped so far.
     ///
     /// It waits for the work that still uses them; on a GPU, freeing waits for every stream.
     /// Allocation does this by itself before it reports [`ErrorKind::OutOfMemory`].
@@ -110,9 +114,15 @@ impl Device {
         self.0.failure.get().map_or(Ok(()), |failure| Err(failure.clone()))
     }
 
+    /// Whether any device of the process is lost.
+    pub(crate) fn any_is_lost() -> bool {
+        ANY_LOST.load(Relaxed)
+    }
+
     /// Marks the device as lost, and returns the first cause.
     #[cold]
     pub(crate) fn poison(self, cause: Error) -> Error {
+        ANY_LOST.store(true, Relaxed);
         self.0.failure.get_or_init(|| cause.with_kind(ErrorKind::DeviceLost)).clone()
     }
 

@@ -1,6 +1,7 @@
 //! Keeps dropped blocks for reuse, since `hipMalloc` is slow and `hipFree` waits for every stream.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::sync::Mutex;
 
 use super::Owned;
@@ -39,6 +40,13 @@ pub(crate) struct Block {
 impl Block {
     fn bytes(&self) -> usize {
         self.memory.bytes()
+    }
+
+    /// Whether a device that is now lost was copying to or from it.
+    fn is_stranded(&self) -> bool {
+        Device::any_is_lost()
+            && (ledger::pending(&[self.slot], true).stamps().iter())
+                .any(|stamp| stamp.timeline.device().health().is_err())
     }
 
     fn is_idle(&self) -> bool {
@@ -85,8 +93,15 @@ impl Shelves {
 
     /// Takes the oldest block of this size, the likeliest to be idle, from the first of some homes.
     fn take(&mut self, bytes: usize, [first, last]: [u64; 2]) -> Option<Block> {
-        let (&key, _) = self.blocks.range((bytes, first, 0)..=(bytes, last, u64::MAX)).next()?;
-        self.remove(key)
+        loop {
+            let (&key, _) =
+                self.blocks.range((bytes, first, 0)..=(bytes, last, u64::MAX)).next()?;
+            let block = self.remove(key)?;
+            if !block.is_stranded() {
+                return Some(block);
+            }
+            mem::forget(block);
+        }
     }
 
     fn evict_above(&mut self, limit: usize) -> Option<Block> {

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::frontier::{Frontier, Stamp};
 use super::timeline::Timeline;
+use crate::Result;
 use crate::sync::{Mutex, global, lock};
 
 /// A power of two.
@@ -124,14 +125,15 @@ pub(super) fn expect_waits(slot: Slot) {
 
 /// Enters operation `seq` of `timeline`, and adds what it must wait for to `waits`.
 ///
-/// Returns whether the operation deserves an event of its own.
+/// Returns whether the operation deserves an event of its own. It stops at a resource that a lost
+/// device may still be using, and leaves that one as it is; `waits` then covers those before it.
 #[inline]
 pub(super) fn enter(
     uses: impl Iterator<Item = (Slot, bool)> + Clone,
     (timeline, seq): (&Arc<Timeline>, u64),
     awaited: &Frontier,
     waits: &mut Frontier,
-) -> bool {
+) -> Result<bool> {
     let mut unlocked = uses.clone().fold(0u32, |pages, (slot, _)| pages | 1 << slot.page());
     let (mut locked, mut ranks) = (SmallVec::<[_; PAGES]>::new(), [0u8; PAGES]);
     while unlocked != 0 {
@@ -148,6 +150,7 @@ pub(super) fn enter(
             if !Arc::ptr_eq(&stamp.timeline, timeline) {
                 crosses = true;
                 if !stamp.is_done() && !awaited.covers(stamp) {
+                    stamp.timeline.device().health()?;
                     waits.advance(&stamp.timeline, stamp.seq);
                 }
             }
@@ -160,5 +163,5 @@ pub(super) fn enter(
         usage.eager_uses = usage.eager_uses.saturating_sub(1);
         usage.stamp(writes, timeline, seq);
     }
-    eager
+    Ok(eager)
 }

@@ -15,6 +15,7 @@
 mod frontier;
 pub(crate) mod ledger;
 mod mark;
+mod release;
 mod resource;
 #[cfg(test)]
 mod tests;
@@ -24,8 +25,9 @@ mod watcher;
 
 pub(crate) use ledger::Slot;
 pub(crate) use mark::{Mark, StreamHandle};
+pub(crate) use release::{Releases, release_after};
 pub use resource::Access;
-pub(crate) use resource::{Owner, Releases, Resource, release_after};
+pub(crate) use resource::{Owner, Resource};
 pub(crate) use timeline::Timeline;
 pub(crate) use waker_slot::WakerSlot;
 pub(crate) use watcher::WAKEUPS;

@@ -1,18 +1,16 @@
-//! Things that work uses, and their release once it has finished.
+//! Things that work uses, and claims to use them.
 
-use std::fmt;
-use std::mem::{self, ManuallyDrop};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::{fmt, mem};
 
 use smallvec::{SmallVec, smallvec};
 
 use super::frontier::Stamp;
 use super::ledger::{self, Slot};
+use super::release::release_after;
 use super::timeline::Timeline;
-use super::watcher::RELEASES;
 use crate::memory::{Block, Owned};
-use crate::sync::lock;
 use crate::{Device, Result};
 
 /// An allocation, module, graph or library handle, with its line in the ledger.
@@ -129,85 +127,5 @@ impl Access<'_> {
 impl fmt::Debug for Access<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.writes { "Write" } else { "Read" })
-    }
-}
-
-/// Drops `value`, which holds `bytes` of the device's memory, once `stamps` have finished.
-///
-/// It leaks the value if they fail, if the device is lost, or if the process is exiting.
-pub(crate) fn release_after(
-    device: Device,
-    stamps: &[Stamp],
-    bytes: usize,
-    value: impl Send + 'static,
-) {
-    let value = ManuallyDrop::new(value);
-    let marks = stamps.iter().filter_map(|stamp| stamp.mark_or_drain().transpose());
-    let Ok(marks) = marks.collect() else { return };
-    let ticket = Ticket::new(device, bytes);
-    RELEASES.watch(marks, move |finished| {
-        let _ticket = ticket;
-        if finished {
-            drop(device.with_current(|| drop(ManuallyDrop::into_inner(value))));
-        }
-    });
-}
-
-/// What one device has dropped but not yet freed.
-#[derive(Default)]
-pub(crate) struct Releases {
-    outstanding: Mutex<Outstanding>,
-    changed: Condvar,
-}
-
-#[derive(Default)]
-struct Outstanding {
-    count: usize,
-    bytes: usize,
-}
-
-impl Releases {
-    /// Blocks until everything is freed or leaked.
-    pub(crate) fn flush(&self) {
-        self.wait_while(|outstanding| outstanding.count > 0);
-    }
-
-    /// Blocks while more than `bytes` of memory await their release.
-    pub(crate) fn limit_to(&self, bytes: usize) {
-        self.wait_while(|outstanding| outstanding.bytes > bytes);
-    }
-
-    fn wait_while(&self, condition: impl Fn(&mut Outstanding) -> bool) {
-        let mut outstanding = lock(&self.outstanding);
-        // A destructor that calls back in would wait for itself.
-        if condition(&mut outstanding) && !RELEASES.is_current_thread() {
-            let waited = self.changed.wait_while(outstanding, condition);
-            drop(waited.unwrap_or_else(PoisonError::into_inner));
-        }
-    }
-}
-
-/// Counts one release as outstanding.
-struct Ticket {
-    device: Device,
-    bytes: usize,
-}
-
-impl Ticket {
-    fn new(device: Device, bytes: usize) -> Self {
-        let mut outstanding = lock(&device.releases().outstanding);
-        outstanding.count += 1;
-        outstanding.bytes += bytes;
-        Self { device, bytes }
-    }
-}
-
-impl Drop for Ticket {
-    fn drop(&mut self) {
-        let releases = self.device.releases();
-        let mut outstanding = lock(&releases.outstanding);
-        outstanding.count -= 1;
-        outstanding.bytes -= self.bytes;
-        releases.changed.notify_all();
     }
 }

@@ -123,12 +123,13 @@ impl Timeline {
         }
         let _publish = Publish { enqueued: &self.enqueued, seq };
         let mut waits = Frontier::default();
-        submitter.owes_mark = ledger::enter(uses, (self, seq), &submitter.awaited, &mut waits);
+        let entered = ledger::enter(uses, (self, seq), &submitter.awaited, &mut waits);
         for stamp in waits.stamps() {
             // The ledger has forgotten `stamp` in favour of this operation, so there is no retry.
             let reached = self.follow(stamp).map_err(|error| self.device.poison(error))?;
             submitter.awaited.advance(&stamp.timeline, reached);
         }
+        submitter.owes_mark = entered?;
         enqueue(self).map_err(|error| self.device.poison_if_lost(error))?;
         Ok(seq)
     }
@@ -160,7 +161,8 @@ impl Timeline {
         Ok(Mark { stamp: self.stamp(seq), event: Arc::new(event) })
     }
 
-    /// Lets go of the stream, its events and other timelines. All its work must have finished.
+    /// Lets go of the stream, its events and other timelines. All its work must have finished,
+    /// or its device be lost.
     pub(crate) fn close(&self) {
         let submitter = mem::take(&mut *lock(&self.submitter));
         let marks = mem::take(&mut *lock(&self.marks));
@@ -191,10 +193,12 @@ impl Stamp {
             backoff.get_or_insert_with(Backoff::new).pause();
         }
         let mut marks = lock(&timeline.marks);
-        let Marks { stream: Some(stream), recorded } = &mut *marks else { return Ok(None) };
         if self.is_done() {
             return Ok(None);
         }
+        let Marks { stream: Some(stream), recorded } = &mut *marks else {
+            return timeline.device.health().map(|()| None);
+        };
         if recorded.back().is_none_or(|(last, _)| *last < self.seq) {
             let full = recorded.len() >= MAX_MARKS;
             let spent =

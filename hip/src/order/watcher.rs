@@ -64,10 +64,6 @@ impl Watcher {
         }
     }
 
-    pub(super) fn is_current_thread(&self) -> bool {
-        thread::current().name() == Some(self.name)
-    }
-
     fn run(&self) {
         let mut pending = Pending::default();
         let mut backoff = Backoff::new();

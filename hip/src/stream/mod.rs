@@ -95,7 +95,13 @@ impl Stream {
     ///
     /// Between a GPU and the host device, it is the caller that waits.
     pub fn wait(&self, event: &Event) -> Result<()> {
-        self.timeline.submit([].into_iter(), |stream| stream.follow_mark(event.mark())).map(drop)
+        // Kept apart from the submission's result: the failure may be another device's.
+        let mut followed = Ok(());
+        self.timeline.submit([].into_iter(), |stream| {
+            followed = stream.follow_mark(event.mark());
+            Ok(())
+        })?;
+        followed
     }
 
     /// The stream as HIP knows it, or `None` on the host device.
@@ -158,11 +164,12 @@ impl Drop for Stream {
                 self.0.close();
             }
         }
-        let close = || Close(self.timeline.clone());
         if !self.owned {
-            drop(self.synchronize().map(|()| close()));
+            // It fails only if the device is lost. Either way, the owner may now destroy the stream.
+            drop(self.synchronize());
+            self.timeline.close();
         } else if self.count_foreign_work().is_ok() {
-            release_after(self.device(), &[self.timeline.tail()], 0, close());
+            release_after(self.device(), &[self.timeline.tail()], 0, Close(self.timeline.clone()));
         }
     }
 }

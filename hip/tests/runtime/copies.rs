@@ -6,7 +6,7 @@ use hip::ErrorKind::{InvalidArgument, Unsupported};
 use hip::{Pitch, Pod, Result, Stream};
 
 use crate::gate::Gate;
-use crate::{assert_refused, on_every_device};
+use crate::{assert_refused, on_every_device, on_every_gpu};
 
 #[test]
 fn round_trips_of_every_size() {
@@ -248,6 +248,54 @@ fn managed_memory_waits_for_its_work_and_stays_out_of_graphs() {
             Unsupported,
             "managed",
         );
+        Ok(())
+    });
+}
+
+#[test]
+fn pitched_copies_find_their_corner_in_pinned_and_managed_memory() {
+    on_every_device(|device| {
+        let stream = device.stream()?;
+        let (tight, wide, extent) = (Pitch::rows(2), Pitch::rows(4), [2, 2, 1]);
+        let mut corner = stream.zeros::<u32>(4)?;
+        let numbers = Vec::from_iter(0..16);
+        let written = [0, 1, 2, 5, 6, 5, 6, 9, 10, 9, 10, 11, 12, 13, 14, 15];
+
+        let mut pinned = device.pinned::<u32>(16)?;
+        let slice = pinned.write()?;
+        slice.copy_from_slice(&numbers);
+        stream.copy_pitched_from_host(&mut corner, tight, &slice[5..], wide, extent)?;
+        assert_eq!(stream.download(&corner)?, [5, 6, 9, 10]);
+        stream.copy_pitched_to_host(&mut slice[3..], wide, &corner, tight, extent)?;
+        assert_eq!(slice, written);
+
+        let mut managed = device.managed::<u32>(16)?;
+        managed.write()?.copy_from_slice(&numbers);
+        stream.fill(&mut corner, 0)?;
+        stream.copy_pitched(&mut corner, tight, managed.view().slice(5..), wide, extent)?;
+        stream.copy_pitched(managed.view_mut().slice(3..), wide, &corner, tight, extent)?;
+        assert_eq!(managed.read()?, written);
+        let mut host = [0; 4];
+        stream.copy_pitched_to_host(&mut host, tight, managed.view().slice(6..), wide, extent)?;
+        assert_eq!(host, [6, 9, 10, 11]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_pitched_copy_may_end_at_the_last_byte_or_take_steps_of_gigabytes() {
+    on_every_gpu(|gpu| {
+        let stream = gpu.stream()?;
+        for pitch in [254, 1 << 31] {
+            let (tight, wide, extent) = (Pitch::rows(2), Pitch::rows(pitch), [2, 2, 1]);
+            let (mut spread, mut back) = (stream.alloc::<u8>(pitch + 2)?, stream.zeros(4)?);
+            let source = stream.upload(&[1, 2, 3, 4])?;
+            stream.copy_pitched(&mut spread, wide, &source, tight, extent)?;
+            assert_eq!(stream.download(spread.slice(pitch..))?, [3, 4]);
+            gpu.graph(|recorder| recorder.copy_pitched(&mut back, tight, &spread, wide, extent))?
+                .launch(&stream)?;
+            assert_eq!(stream.download(&back)?, [1, 2, 3, 4]);
+        }
         Ok(())
     });
 }

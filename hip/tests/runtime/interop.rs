@@ -100,3 +100,28 @@ fn an_unknown_status_is_an_error_with_its_code() {
     let error = check("hipFuture", Ok(sys::hipError_t(123_456))).unwrap_err();
     assert_eq!((error.call(), error.code()), (Some("hipFuture"), Some(123_456)));
 }
+
+#[test]
+fn another_librarys_global_capture_neither_fails_our_work_nor_is_spoiled_by_it() {
+    on_every_gpu(|gpu| {
+        let (stream, theirs) = (gpu.stream()?, gpu.stream()?);
+        let (raw, mode) =
+            (theirs.as_raw().unwrap(), sys::hipStreamCaptureMode::hipStreamCaptureModeGlobal);
+        // SAFETY: the stream is alive, and nothing else uses it during the capture.
+        let begin = || unsafe { sys::hipStreamBeginCapture(raw, mode) };
+        check("hipStreamBeginCapture", gpu.with_current(begin)?)?;
+        let ours = stream.upload(&[5u8; 4]).and_then(|buffer| {
+            drop((gpu.pinned::<u8>(4)?, gpu.managed::<u8>(4)?));
+            stream.download(&buffer)
+        });
+        gpu.trim();
+        let mut graph = null_mut();
+        // SAFETY: the call writes one handle, which is destroyed once.
+        unsafe {
+            check("hipStreamEndCapture", sys::hipStreamEndCapture(raw, &mut graph))?;
+            check("hipGraphDestroy", sys::hipGraphDestroy(graph))?;
+        }
+        assert_eq!(ours?, [5; 4]);
+        Ok(())
+    });
+}

@@ -1,8 +1,10 @@
 //! The back end for AMD's HIP runtime.
 
+mod copy;
 mod current;
 mod exit;
 pub(crate) mod probe;
+mod relaxed;
 mod status;
 mod stream_pool;
 
@@ -13,10 +15,11 @@ use std::ptr::null_mut;
 use std::sync::{Mutex, Once};
 use std::time::Duration;
 
-use hip_sys::{hipError_t, hipFunction_attribute, hipMemcpyKind, hipStreamCaptureMode};
+use hip_sys::{hipError_t, hipFunction_attribute, hipStreamCaptureMode};
 
 use self::current::Current;
 use self::exit::Permit;
+use self::relaxed::Relaxed;
 use self::status::call;
 pub use self::status::check;
 use self::stream_pool::StreamPool;
@@ -50,6 +53,7 @@ impl Amd {
     /// Makes a call that returns a handle through its first argument.
     fn create<T>(&self, make: impl FnOnce(*mut *mut T) -> Result<()>) -> Result<Handle> {
         let _current = self.enter()?;
+        let _relaxed = Relaxed::enter();
         let mut raw = null_mut();
         make(&mut raw)?;
         Ok(Handle(raw.cast()))
@@ -65,9 +69,9 @@ impl Amd {
 
     /// Makes a call whose failure only leaks.
     fn release(&self, destroy: impl FnOnce() -> Result<()>) {
-        if let Ok(_current) = self.enter()
-            && let Err(error) = destroy()
-        {
+        let Ok(_current) = self.enter() else { return };
+        let _relaxed = Relaxed::enter();
+        if let Err(error) = destroy() {
             log::warn!("leaking a GPU resource: {error}");
         }
     }
@@ -149,18 +153,8 @@ impl Backend for Amd {
 
     unsafe fn copy(&self, stream: Handle, rows: Rows) -> Result<()> {
         let _current = self.enter()?;
-        let Rows { dst, dst_pitch, src, src_pitch, width, rows } = rows;
-        let (dst, src, stream) = (dst.get().cast(), src.get().cast_const().cast(), stream.0.cast());
-        let kind = hipMemcpyKind::hipMemcpyDefault;
         // SAFETY: the back-end contract.
-        unsafe {
-            match rows {
-                1 => call!(hipMemcpyAsync(dst, src, width, kind, stream)),
-                _ => call!(hipMemcpy2DAsync(
-                    dst, dst_pitch, src, src_pitch, width, rows, kind, stream
-                )),
-            }
-        }
+        unsafe { copy::enqueue(stream.0.cast(), rows) }
     }
 
     unsafe fn fill(
@@ -206,6 +200,7 @@ impl Backend for Amd {
 
     unsafe fn drain_stream(&self, stream: Handle) -> Result<()> {
         let _current = self.enter()?;
+        let _relaxed = Relaxed::enter();
         // SAFETY: the back-end contract.
         unsafe { call!(hipStreamSynchronize(stream.0.cast())) }
     }
@@ -231,6 +226,7 @@ impl Backend for Amd {
 
     unsafe fn query_event(&self, event: Handle) -> Result<bool> {
         let _permit = Permit::new()?;
+        let _relaxed = Relaxed::enter();
         // SAFETY: the back-end contract. An event knows its own device.
         match unsafe { hip_sys::hipEventQuery(event.0.cast()) } {
             Ok(hipError_t::hipErrorNotReady) => Ok(false),
@@ -280,6 +276,10 @@ impl Backend for Amd {
             let recorded = record();
             let mut template = null_mut();
             let ended = call!(hipStreamEndCapture(stream.0.cast(), &mut template));
+            if ended.is_err() {
+                // The runtime may refuse the stream's work from now on.
+                lock(&self.streams).remove(stream);
+            }
             let built = recorded.and(ended).and_then(|()| {
                 call!(hipGraphInstantiate(out, template, null_mut(), null_mut(), 0))
             });

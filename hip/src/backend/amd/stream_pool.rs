@@ -31,6 +31,11 @@ impl StreamPool {
         }
     }
 
+    /// Leaves a stream that is in use to be destroyed.
+    pub(super) fn remove(&mut self, stream: Handle) {
+        self.0.retain(|pooled| pooled.stream != stream);
+    }
+
     /// Takes back a drained stream, and returns whether it is one to keep.
     pub(super) fn give_back(&mut self, stream: Handle) -> bool {
         let pooled = self.0.iter_mut().find(|pooled| pooled.stream == stream);

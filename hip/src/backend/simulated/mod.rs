@@ -81,6 +81,10 @@ impl Backend for Simulated {
         Host.with_current(body)
     }
 
+    fn as_hip(&self, handle: Handle) -> Option<*mut c_void> {
+        Some(handle.0)
+    }
+
     fn reaches_memory_of(&self, other: &dyn Backend) -> bool {
         self.shares_events_with(other)
     }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::Rig;
 use super::random::Program;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Priority, Stream};
 
 #[test]
 fn each_call_fails_in_turn() {
@@ -112,4 +112,41 @@ fn a_capture_that_fails_or_panics_leaves_nothing_behind() {
         assert_eq!(graph.map(|graph| graph.is_err()).ok(), (!panics).then_some(true));
     }
     rig.finish_without_leaks();
+}
+
+#[test]
+fn a_device_that_fails_during_a_copy_takes_only_that_buffer_with_it() {
+    let near = Rig::stalled();
+    let far = Rig::on(near.backend.clone());
+    let ([here], [there]) = (near.streams(), far.streams());
+    let (src, mut dst) = (here.upload(&[1u8; 8]).unwrap(), there.upload(&[0u8; 8]).unwrap());
+    here.copy(&mut dst, &src).unwrap();
+    let event = here.record().unwrap();
+    fail_after(&near, 0);
+    event.synchronize().unwrap_err();
+
+    assert_eq!(there.wait(&event).unwrap_err().kind(), ErrorKind::DeviceLost);
+    far.device.health().unwrap();
+    for _ in 0..2 {
+        assert_eq!(there.fill(&mut dst, 2).unwrap_err().kind(), ErrorKind::DeviceLost);
+    }
+    far.device.health().unwrap();
+
+    drop(dst);
+    assert_eq!(there.download(&there.zeros::<u8>(8).unwrap()).unwrap(), [0; 8]);
+    far.finish();
+}
+
+#[test]
+fn a_borrowed_stream_is_left_alone_once_dropped_even_if_it_never_drained() {
+    let rig = Rig::stalled();
+    let raw = rig.device.backend().create_stream(Priority::Normal).unwrap();
+    // SAFETY: the stream is this device's, and is never destroyed.
+    let stream = unsafe { Stream::borrow_raw(rig.device, raw.0.cast()) }.unwrap();
+    let mut pinned = rig.device.pinned::<u8>(8).unwrap();
+    stream.copy_to_pinned(&mut pinned, &stream.zeros(8).unwrap()).unwrap();
+    rig.device.poison(Error::new(ErrorKind::Runtime, "a fault"));
+    drop(stream);
+    let calls = rig.calls(|| assert_eq!(pinned.read().unwrap_err().message(), "a fault"));
+    assert_eq!(calls, [""; 0]);
 }

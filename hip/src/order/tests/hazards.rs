@@ -1,6 +1,7 @@
 //! One test for each way that asynchronous work goes wrong, and for what must stay cheap.
 
-use std::sync::mpsc;
+use std::sync::{Arc, Barrier, mpsc};
+use std::time::Duration;
 use std::{mem, thread};
 
 use super::{Rig, add};
@@ -193,4 +194,41 @@ fn replays_never_overlap_even_if_no_tracked_buffer_says_so() {
     graph.launch(&two).unwrap();
     assert_eq!(two.download(&y).unwrap(), [2.0; 8]);
     rig.finish();
+}
+
+#[test]
+fn trimming_ends_although_another_thread_keeps_dropping() {
+    /// Its release ends only once the next one is outstanding.
+    struct Relay(Arc<Barrier>);
+    impl Drop for Relay {
+        fn drop(&mut self) {
+            self.0.wait();
+        }
+    }
+
+    let rig = Rig::new(0);
+    let baton = Arc::new(Barrier::new(2));
+    let pass = || drop(Tracked::new(rig.device, Relay(baton.clone())));
+    pass();
+    thread::scope(|scope| {
+        let trimming = scope.spawn(|| rig.device.trim());
+        let ended = (0..2000).any(|_| {
+            pass();
+            baton.wait();
+            thread::sleep(Duration::from_millis(1));
+            trimming.is_finished()
+        });
+        baton.wait();
+        assert!(ended);
+    });
+}
+
+#[test]
+fn trimming_waits_for_what_a_release_itself_drops() {
+    let rig = Rig::new(0);
+    let (alive, dropped) = mpsc::channel::<()>();
+    let nest = |inner: Box<dyn Send + Sync>, _| Box::new(Tracked::new(rig.device, inner)) as _;
+    drop((0..1000).fold(Box::new(alive) as _, nest));
+    rig.device.trim();
+    assert_eq!(dropped.try_recv(), Err(mpsc::TryRecvError::Disconnected));
 }
