@@ -30,9 +30,9 @@ pub fn is_present() -> bool {
 }
 
 /// As [`crate::isolated`], for a part that needs the virtual GPU. Elsewhere it says that it did not
-/// run. Each of a GPU's first 32 streams has a queue of its own there, as [`hold`] needs.
+/// run.
 pub fn isolated() -> Isolated {
-    let mut isolated = crate::isolated().env("GPU_MAX_HW_QUEUES", "32");
+    let mut isolated = crate::isolated();
     isolated.missing = (!is_present()).then_some("needs `cargo xtask rocm`");
     isolated
 }
@@ -89,8 +89,7 @@ pub struct Hold(NonZeroUsize);
 
 /// Holds a GPU's stream while others run on.
 ///
-/// Streams that share its queue are held too: HIP spreads a GPU's streams over four, unless
-/// `GPU_MAX_HW_QUEUES` is raised as [`isolated`] does.
+/// Streams that share its queue are held too. `.cargo/config.toml` gives each of the first 32 its own.
 pub fn hold(stream: &Stream) -> Hold {
     let raw = stream.as_raw().expect("only a GPU's stream can be held");
     let record = || {
