@@ -10,7 +10,7 @@ use crate::output;
 use crate::rocm::stack::Stack;
 
 /// Runs the generator, which is a workspace of its own because it alone needs libclang.
-pub fn main() -> Result<ExitCode> {
+pub fn main(destination: Option<&Path>) -> Result<ExitCode> {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
     let build = xtask.join("../target/bindgen");
     let mut roots = Vec::new();
@@ -25,6 +25,7 @@ pub fn main() -> Result<ExitCode> {
         .arg("--target-dir")
         .arg(build)
         .arg("--")
+        .arg(destination.unwrap_or(&xtask.join("..")))
         .args(roots.iter().map(|root| root.join("usr/include")))
         .status()?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

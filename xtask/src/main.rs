@@ -9,7 +9,7 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "usage:
-  cargo xtask bindgen                               regenerate hip-sys and rocblas-sys
+  cargo xtask bindgen [folder]                      regenerate hip-sys and rocblas-sys, in place or there
   cargo xtask rocm <5|6|7>                          fetch that ROCm stack and print its root
   cargo xtask rocm <5|6|7> -- <cargo command>       run cargo with its programs on that stack
   cargo xtask rocm <5|6|7> --exec <program> [args]  run a built program on that stack";
@@ -17,7 +17,9 @@ const USAGE: &str = "usage:
 fn main() -> Result<ExitCode> {
     let args: Vec<OsString> = std::env::args_os().skip(1).collect();
     match args.split_first() {
-        Some((command, [])) if command == "bindgen" => bindgen::main(),
+        Some((command, rest @ ([] | [_]))) if command == "bindgen" => {
+            bindgen::main(rest.first().map(AsRef::as_ref))
+        }
         Some((command, rest)) if command == "rocm" => rocm::main(rest),
         _ => bail!(USAGE),
     }
