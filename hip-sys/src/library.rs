@@ -49,7 +49,7 @@ impl Library {
     /// The library's file, found without loading anything.
     ///
     /// Before [`load`](Self::load) this is the file that it would try first, which may yet fail to
-    /// load. Afterwards it is the file in use.
+    /// load. Afterwards it is the file in use, unless `HIP_VISIBLE_DEVICES` kept it from loading.
     pub fn locate(self) -> Option<PathBuf> {
         loader::locate(self)
     }

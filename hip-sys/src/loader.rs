@@ -4,11 +4,14 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 use std::path::PathBuf;
 use std::ptr::NonNull;
 use std::sync::OnceLock;
-use std::{env, mem};
+use std::{env, fs, mem};
 
 use crate::discovery::{self, Candidate, Runtime, names};
 use crate::os::{self, Handle};
 use crate::{Attempt, Error, ErrorKind, Library, Loaded, Origin, Outcome, Version};
+
+/// Every release of the runtime exports this.
+const RUNTIME_SYMBOL: &str = "hipRuntimeGetVersion";
 
 /// What became of the search for one library.
 pub(crate) struct Search {
@@ -27,8 +30,10 @@ pub(crate) fn runtime() -> Option<&'static Runtime> {
 
 /// The file in use, or else the one that a search would try first.
 pub(crate) fn locate(library: Library) -> Option<PathBuf> {
-    if let Some(search) = SEARCHES[library as usize].get() {
-        return Some(search.result.as_ref().ok()?.path.clone());
+    match SEARCHES[library as usize].get().map(|search| &search.result) {
+        Some(Ok(loaded)) => return Some(loaded.path.clone()),
+        Some(Err(error)) if error.kind() != ErrorKind::Disabled => return None,
+        _ => {}
     }
     let installs = discovery::installs();
     let best = || installs.runtimes().into_iter().find(|runtime| runtime.file.refusal.is_none());
@@ -57,7 +62,7 @@ fn search_runtime() -> Result<Search, Error> {
         let message = format!("HIP_VISIBLE_DEVICES is \"{visible}\", which hides every AMD GPU");
         return Err(Error::new(ErrorKind::Disabled, Library::Hip, message));
     }
-    let runtimes = discovery::installs().runtimes();
+    let runtimes = discovery::settle().runtimes();
     // A second runtime beside one that the process already has would share its driver state.
     let present = runtimes.iter().any(|runtime| runtime.file.origin == Origin::Process);
     let attempts = runtimes.into_iter().map(|runtime| (runtime.file.clone(), runtime));
@@ -65,31 +70,56 @@ fn search_runtime() -> Result<Search, Error> {
         if present && file.origin != Origin::Process {
             return Err(Outcome::PassedOver);
         }
-        let (handle, version) = open_runtime(&runtime)?;
+        let (handle, version) = start(&runtime)?;
+        if !names::is_supported(&[version.major, version.minor]) {
+            return Err(Outcome::Unsupported(version));
+        }
         runtime.release = vec![version.major, version.minor, version.patch];
         RUNTIME.get_or_init(|| runtime);
-        Ok((handle.keep(), version))
+        Ok((handle, version))
     }))
 }
 
-fn open_runtime(runtime: &Runtime) -> Result<(Handle, Version), Outcome> {
+/// Opens a runtime and asks for its version, which starts it. From then on it has threads and exit
+/// handlers, so it stays open even if it is refused.
+fn start(runtime: &Runtime) -> Result<(&'static Handle, Version), Outcome> {
     let installs = discovery::installs();
     let handle = open(&runtime.file)?;
-    // The first call starts the runtime, so whatever should come before that comes here.
-    // The runtime asks for comgr by bare name, which misses folders that the loader does not search.
-    let mut early: Vec<_> = installs.private_comgr(runtime).iter().map(open).collect();
+    require(&handle, RUNTIME_SYMBOL)?;
+    let mut early = open_comgr_for(runtime)?;
     // A running HIP 7 unpacks all of a library's kernels as it is opened, which takes seconds.
     if cfg!(feature = "rocblas") && runtime.release.first() >= Some(&7) {
         let files = installs.companions(Library::Rocblas, runtime, &[]);
         let usable = files.iter().filter(|file| file.refusal.is_none());
-        early.extend(usable.map(open).find(Result::is_ok));
-    }
-    let version = ask_version(Library::Hip, &handle)?;
-    if !names::is_supported(&[version.major, version.minor]) {
-        return Err(Outcome::Unsupported(version));
+        early.extend(usable.map(open).find_map(Result::ok));
     }
     mem::forget(early);
-    Ok((handle, version))
+    let handle = handle.keep();
+    Ok((handle, ask_version(Library::Hip, handle)?))
+}
+
+/// A starting runtime asks for comgr by bare name, which misses folders that the loader does not
+/// search. If that fails, it takes the one in the current directory.
+fn open_comgr_for(runtime: &Runtime) -> Result<Vec<Handle>, Outcome> {
+    // The display driver has a comgr of its own beside its runtime, where that looks first.
+    if runtime.file.origin == Origin::Driver {
+        return Ok(Vec::new());
+    }
+    let files = discovery::installs().own_files(Library::Comgr, runtime);
+    let usable = files.iter().filter(|file| file.refusal.is_none());
+    let opened: Vec<_> = usable.filter_map(|file| open(file).ok()).collect();
+    let stray = || {
+        let files = fs::read_dir(".").ok()?.flatten();
+        let mut names = files.map(|file| file.file_name().display().to_string().to_lowercase());
+        let is_library = |name: &str| name.contains(".so") || name.ends_with(".dll");
+        names.find(|name| name.contains(Library::Comgr.stem()) && is_library(name))
+    };
+    match opened.is_empty().then(stray).flatten() {
+        Some(name) => Err(Outcome::Failed(format!(
+            "it has no comgr of its own, and could load {name} from the current directory"
+        ))),
+        None => Ok(opened),
+    }
 }
 
 fn search_companion(library: Library) -> Result<Search, Error> {
@@ -109,10 +139,16 @@ fn search_companion(library: Library) -> Result<Search, Error> {
             }
             _ => ask_version(library, &handle)?,
         };
-        if library == Library::Rocblas
-            && names::rocblas_generation(version.major) != hip.version.major
-        {
-            return Err(Outcome::OtherGeneration);
+        if library == Library::Rocblas {
+            if names::rocblas_generation(version.major) != hip.version.major {
+                return Err(Outcome::OtherGeneration);
+            }
+            // On Linux a lookup also searches the dependencies, and so shows whose streams it takes.
+            let bound = handle.symbol(RUNTIME_SYMBOL);
+            if bound.is_some() && bound != hip.symbol(RUNTIME_SYMBOL) {
+                let why = "it is bound to another copy of HIP than the one in use";
+                return Err(Outcome::Failed(why.to_owned()));
+            }
         }
         Ok((handle.keep(), version))
     }))
@@ -175,7 +211,7 @@ fn ask_version(library: Library, handle: &Handle) -> Result<Version, Outcome> {
     let version = match library {
         Library::Hip | Library::Hiprtc => {
             type Get = unsafe extern "C" fn(*mut c_int) -> c_int;
-            let get = require(handle, "hipRuntimeGetVersion")?;
+            let get = require(handle, RUNTIME_SYMBOL)?;
             let mut packed = 0;
             // SAFETY: every release declares it so, and `packed` is a place for one `int`.
             unsafe { mem::transmute::<*mut c_void, Get>(get)(&mut packed) };

@@ -138,7 +138,7 @@ impl Installs {
     }
 
     /// The files of `library` in the runtime's own install.
-    fn own_files(&self, library: Library, runtime: &Runtime) -> Vec<Candidate> {
+    pub fn own_files(&self, library: Library, runtime: &Runtime) -> Vec<Candidate> {
         let install = &self.all[runtime.install];
         let files = self.files_in(install, library.stem()).into_iter();
         let mut files: Vec<_> =
@@ -174,13 +174,6 @@ impl Installs {
         files.extend(present.into_iter().map(|file| self.judge(library, file, own, runtime, true)));
         files.append(&mut others);
         distinct(files, |file| file)
-    }
-
-    /// The runtime's own comgr files, if the system's loader would not find them by name.
-    pub fn private_comgr(&self, runtime: &Runtime) -> Vec<Candidate> {
-        let mut files = self.own_files(Library::Comgr, runtime);
-        files.retain(|file| file.refusal.is_none() && !runtime.file.origin.is_on_loader_path());
-        files
     }
 
     /// Refuses `file` unless it goes with `runtime`. One whose name says nothing is `trusted` only
@@ -237,8 +230,7 @@ impl Installs {
 
     /// The files of the library `stem` among the `loaded` libraries of the process.
     pub fn among(&self, loaded: &[PathBuf], stem: &str) -> Vec<Candidate> {
-        let loaded = loaded.iter().filter(|path| path.is_absolute());
-        let files = loaded.filter_map(|path| File::at(path, self.platform, stem));
+        let files = loaded.iter().filter_map(|path| File::at(path, self.platform, stem));
         files.map(|file| Candidate::new(file, Origin::Process)).collect()
     }
 

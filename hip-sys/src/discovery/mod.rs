@@ -54,14 +54,12 @@ impl Origin {
         matches!(self, Self::Process | Self::Application | Self::Variable(_) | Self::LoaderPath)
     }
 
-    /// Whether the system's loader finds the libraries there by their names.
-    fn is_on_loader_path(self) -> bool {
-        matches!(self, Self::LoaderPath | Self::Distribution | Self::Driver)
-    }
-
     /// Whether its folders may hold thousands of unrelated files.
     fn is_crowded(self) -> bool {
-        self.is_on_loader_path() || matches!(self, Self::System | Self::Conda)
+        matches!(
+            self,
+            Self::LoaderPath | Self::System | Self::Distribution | Self::Driver | Self::Conda
+        )
     }
 }
 
@@ -130,17 +128,29 @@ struct Machine {
     loaded_libraries: Vec<PathBuf>,
 }
 
-/// This machine's installs, listed on first use.
-pub(crate) fn installs() -> &'static Installs {
-    static INSTALLS: LazyLock<Installs> = LazyLock::new(|| {
-        Installs::of(&Machine {
+impl Machine {
+    fn this() -> Self {
+        Self {
             platform: if cfg!(windows) { Platform::Windows } else { Platform::Linux },
             root: PathBuf::from("/"),
             variables: env::vars_os().collect(),
             request: REQUEST.get_or_init(Request::default).clone(),
             loader_path: os::search_path(),
             loaded_libraries: os::loaded_libraries(),
-        })
-    });
-    &INSTALLS
+        }
+    }
+}
+
+static SETTLED: OnceLock<Installs> = OnceLock::new();
+
+/// This machine's installs, listed on first use.
+pub(crate) fn installs() -> &'static Installs {
+    static PROVISIONAL: OnceLock<Installs> = OnceLock::new();
+    SETTLED.get().unwrap_or_else(|| PROVISIONAL.get_or_init(|| Installs::of(&Machine::this())))
+}
+
+/// Lists the installs for good, just before a runtime is chosen. Since a file was first located,
+/// something else in the process may have loaded one.
+pub(crate) fn settle() -> &'static Installs {
+    SETTLED.get_or_init(|| Installs::of(&Machine::this()))
 }

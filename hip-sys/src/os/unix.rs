@@ -28,7 +28,9 @@ mod glibc {
     use std::ffi::{CStr, OsStr, c_char, c_int, c_uint, c_void};
     use std::os::unix::ffi::OsStrExt;
     use std::path::PathBuf;
-    use std::slice;
+    use std::{fs, slice};
+
+    use crate::Library;
 
     const RTLD_DI_SERINFO: c_int = 4;
     const RTLD_DI_SERINFOSIZE: c_int = 5;
@@ -50,7 +52,7 @@ mod glibc {
     /// The start of `dl_phdr_info`.
     #[repr(C)]
     struct Object {
-        _address: usize,
+        address: usize,
         name: *const c_char,
     }
 
@@ -88,15 +90,33 @@ mod glibc {
 
     /// The paths of the shared libraries in this process.
     pub(crate) fn loaded_libraries() -> Vec<PathBuf> {
-        unsafe extern "C" fn visit(object: *const Object, _: usize, paths: *mut c_void) -> c_int {
-            // SAFETY: the loader passes a live `dl_phdr_info`, and `paths` is the vector below.
-            unsafe { (*paths.cast::<Vec<PathBuf>>()).extend(path((*object).name)) };
+        type Libraries = Vec<(PathBuf, usize)>;
+        unsafe extern "C" fn visit(object: *const Object, _: usize, all: *mut c_void) -> c_int {
+            // SAFETY: the loader passes a live `dl_phdr_info`, and `all` is the vector below.
+            unsafe {
+                let library = path((*object).name).map(|path| (path, (*object).address));
+                (*all.cast::<Libraries>()).extend(library);
+            }
             0
         }
-        let mut paths = Vec::<PathBuf>::new();
-        // SAFETY: `visit` runs only during the call, and takes `paths` for what it is.
-        unsafe { dl_iterate_phdr(visit, (&raw mut paths).cast()) };
-        paths
+        let mut all = Libraries::new();
+        // SAFETY: `visit` runs only during the call, and takes `all` for what it is.
+        unsafe { dl_iterate_phdr(visit, (&raw mut all).cast()) };
+        // A relative entry in `LD_LIBRARY_PATH` gives a relative name, from a directory now unknown.
+        let absolute = |(path, address): (PathBuf, usize)| match path.is_absolute() {
+            true => Some(path),
+            false => {
+                path.to_str()?.contains(Library::Hip.stem()).then(|| file_mapped_at(address))?
+            }
+        };
+        all.into_iter().filter_map(absolute).collect()
+    }
+
+    fn file_mapped_at(address: usize) -> Option<PathBuf> {
+        let maps = fs::read("/proc/self/maps").ok()?;
+        let start = format!("{address:08x}-");
+        let line = maps.split(|&byte| byte == b'\n').find(|l| l.starts_with(start.as_bytes()))?;
+        Some(OsStr::from_bytes(&line[line.iter().position(|&byte| byte == b'/')?..]).into())
     }
 
     /// # Safety

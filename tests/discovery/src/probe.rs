@@ -35,6 +35,9 @@ fn answer(question: &str, value: &str) -> Result<String, Error> {
             std::mem::forget(unsafe { libloading::Library::new(value) }.unwrap());
             "loaded".to_owned()
         }
+        "is-mapped" => {
+            std::fs::read_to_string("/proc/self/maps").unwrap().contains(value).to_string()
+        }
         "version" => library().load()?.version().to_string(),
         "path" => library().load()?.path().display().to_string(),
         "locate" => library().locate().unwrap_or_default().display().to_string(),

@@ -9,10 +9,12 @@
 #include <windows.h>
 #define EXPORT __declspec(dllexport)
 #define OPEN(name) LoadLibraryA(name)
+#define IS_OPEN(name) GetModuleHandleA(name)
 #else
 #include <dlfcn.h>
 #define EXPORT
 #define OPEN(name) dlopen(name, RTLD_NOW)
+#define IS_OPEN(name) dlopen(name, RTLD_NOW | RTLD_NOLOAD)
 #endif
 
 static void note(const char *event) {
@@ -38,7 +40,10 @@ __attribute__((constructor)) static void loaded(void) { note(LIBRARY); }
 static int started;
 
 EXPORT int hipRuntimeGetVersion(int *version) {
-    if (!started++) note("start");
+    if (!started++) {
+        note("start");
+        if (!IS_OPEN(COMGR_FILE)) OPEN("./" COMGR_FILE);
+    }
     *version = MAJOR * 10000000 + MINOR * 100000 + 42;
     return 0;
 }

@@ -120,6 +120,28 @@ fn a_runtime_of_unknown_abi_is_refused_and_the_search_goes_on() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_runtime_that_has_started_is_never_unloaded() {
+    let machine = Machine::new();
+    machine.install("ancient", "5.1", RUNTIME);
+    let answers = machine.ask_in(&["ancient"], &["count", "is-mapped=libamdhip64"]);
+    assert_has(&answers[0], &["UnsupportedVersion"]);
+    assert_eq!(answers[1], "true");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_rocblas_that_is_bound_to_another_runtime_is_refused() {
+    // Both runtimes have one soname, and the loader gives rocBLAS the one that came first.
+    let machine = Machine::new();
+    machine.install("ancient", "5.1", RUNTIME);
+    machine.install("usual", "5.7", ALL);
+    let answers = machine.ask_in(&["ancient", "usual"], &["version=HIP", "blas"]);
+    assert_eq!(answers[0], "5.7.42");
+    assert_has(&answers[1], &["Unloadable", "another copy of HIP"]);
+}
+
+#[test]
 fn a_later_build_of_the_newest_generation_works() {
     let machine = Machine::new();
     machine.install("rocm", "7.17", RUNTIME);
@@ -200,6 +222,17 @@ fn a_runtime_that_the_process_has_is_the_only_one_used() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_runtime_that_came_late_or_by_a_relative_path_is_seen_too() {
+    let machine = Machine::new();
+    machine.install("host-program", "6.1", RUNTIME);
+    machine.install("rocm", "7.2", ALL);
+    let preload = "preload=host-program/libamdhip64.so.6";
+    assert_eq!(machine.ask_in(&["rocm"], &[preload, "count"])[1], "hipSuccess 6");
+    assert_eq!(machine.ask_in(&["rocm"], &["locate=hiprtc", preload, "count"])[2], "hipSuccess 6");
+}
+
+#[test]
 fn the_application_comes_before_variables_and_must_speak_first() {
     let mut machine = Machine::new();
     machine.install("bundled", "6.1", RUNTIME);
@@ -235,6 +268,21 @@ fn the_current_directory_is_never_searched() {
         &["[. (set by the application): ignored, since the path is not absolute]"],
     );
     assert_eq!(machine.events(), [""; 0]);
+}
+
+#[test]
+fn a_runtime_is_kept_from_taking_comgr_from_the_current_directory() {
+    let machine = Machine::new();
+    machine.install(".", "7.2", &["amd_comgr"]);
+    machine.install("rocm", "7.2", RUNTIME);
+    assert_has(&machine.ask_in(&["rocm"], &["count"])[0], &["amd_comgr", "current directory"]);
+    assert_eq!(machine.events(), ["amdhip64 7.2"]);
+
+    let own = machine.install("rocm", "7.2", &["amd_comgr"]).remove(0);
+    assert_eq!(machine.ask_in(&["rocm"], &["count"]), ["hipSuccess 7"]);
+    assert_eq!(machine.events(), ["amdhip64 7.2", "amd_comgr 7.2", "start 7.2"]);
+    fs::write(own, "damaged").unwrap();
+    assert_has(&machine.ask_in(&["rocm"], &["count"])[0], &["current directory"]);
 }
 
 #[test]
