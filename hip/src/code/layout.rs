@@ -12,7 +12,7 @@ use object::read::elf::{
     FileHeader as _, NoteIterator, ProgramHeader as _, SectionHeader as _, Sym as _,
 };
 
-use super::damaged;
+use super::{check_name_size, damaged};
 use crate::Result;
 
 type Section = SectionHeader64<LE>;
@@ -168,8 +168,13 @@ impl<'a> Layout<'a> {
             return self.section(section.sh_info(LE)).map(drop);
         }
         for relocation in relocations {
-            // R_AMDGPU_ABS32_LO, R_AMDGPU_ABS32_HI and R_AMDGPU_ABS32.
-            let width = if matches!(relocation.r_type(LE, false).0, 1 | 2 | 6) { 4 } else { 8 };
+            let width = match relocation.r_type(LE, false).0 {
+                // R_AMDGPU_ABS32_LO, R_AMDGPU_ABS32_HI and R_AMDGPU_ABS32.
+                1 | 2 | 6 => 4,
+                // R_AMDGPU_ABS64 and R_AMDGPU_RELATIVE64.
+                3 | 13 => 8,
+                _ => return Err(damaged("a relocation is of a type that the loader lacks")),
+            };
             let place = relocation.r_offset.get(LE);
             let symbol = symbols.get(relocation.r_sym(LE, false) as usize).filter(|symbol| {
                 symbol.st_type() == elf::STT_NOTYPE || self.loaded.contains(&symbol.st_value(LE))
@@ -233,8 +238,8 @@ impl<'a> Layout<'a> {
 
     fn objects_in(&self, table: &Section) -> Result<Vec<Object<'a>>> {
         let strings = self.strings(table.sh_link(LE))?;
-        // Names may share their ends, but not so often that reading them is slow.
-        let mut name_budget = 8 * self.bytes.len();
+        // Names may share their ends, but not so often that their copies would outgrow the file.
+        let mut name_budget = self.bytes.len();
         let mut objects = Vec::new();
         for symbol in self.table::<Sym64<LE>>(table)? {
             let (kind, index) = (symbol.st_type(), symbol.st_shndx(LE));
@@ -249,6 +254,7 @@ impl<'a> Layout<'a> {
             }
 
             let name = std::ffi::CStr::from_bytes_until_nul(name).map_err(damaged)?.to_bytes();
+            check_name_size(name.len())?;
             name_budget =
                 name_budget.checked_sub(name.len()).ok_or_else(|| damaged("names overlap"))?;
             let section = self.section(index.0.into())?;

@@ -2,7 +2,7 @@
 
 use rmp::{Marker, decode};
 
-use super::{KernelInfo, ParamInfo, ParamKind, damaged};
+use super::{KernelInfo, ParamInfo, ParamKind, check_name_size, damaged};
 use crate::{Error, Result, Target};
 
 /// The runtime allocates this much for every launch. HIP documents a limit of 4 KiB.
@@ -20,9 +20,9 @@ impl<'a> Metadata<'a> {
     pub fn parse(notes: &[&'a [u8]]) -> Result<Self> {
         let mut metadata = Self::default();
         for note in notes {
-            let mut version = Vec::new();
+            let mut version = None;
             Reader(note).map(|reader, key| match key {
-                "amdhsa.version" => reader.array(|reader| reader.number().map(|n| version.push(n))),
+                "amdhsa.version" => reader.version().map(|numbers| version = Some(numbers)),
                 "amdhsa.target" => {
                     metadata.target = Some(reader.text()?.parse().map_err(damaged)?);
                     Ok(())
@@ -32,7 +32,7 @@ impl<'a> Metadata<'a> {
                 }
                 _ => reader.skip(),
             })?;
-            if !matches!(version[..], [1, _]) {
+            if !matches!(version, Some((1, _))) {
                 return Err(damaged("its metadata has no known version"));
             }
         }
@@ -126,7 +126,15 @@ impl<'a> Reader<'a> {
 
     fn text(&mut self) -> Result<&'a str> {
         let len = decode::read_str_len(&mut self.0).map_err(malformed)?;
+        check_name_size(len as usize)?;
         str::from_utf8(self.take(len as usize)?).map_err(malformed)
+    }
+
+    fn version(&mut self) -> Result<(u32, u32)> {
+        match decode::read_array_len(&mut self.0) {
+            Ok(2) => Ok((self.number()?, self.number()?)),
+            _ => Err(malformed(())),
+        }
     }
 
     fn array(&mut self, mut element: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {

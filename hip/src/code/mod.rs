@@ -35,3 +35,12 @@ fn check_size(size: u64) -> Result<()> {
     let message = format!("the code object takes {size} bytes, and the limit is {limit}");
     Err(Error::new(ErrorKind::InvalidCode, message))
 }
+
+/// Errors quote names, and escaping makes them several times longer.
+fn check_name_size(size: usize) -> Result<()> {
+    const MAX_NAME_BYTES: usize = 1 << 20;
+    match size {
+        ..=MAX_NAME_BYTES => Ok(()),
+        _ => Err(damaged(format!("a name takes {size} bytes, and the limit is {MAX_NAME_BYTES}"))),
+    }
+}

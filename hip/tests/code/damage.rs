@@ -73,6 +73,7 @@ fn each_offset_and_index_that_the_loader_follows_is_checked() {
         ("st_value", symbol("saxpy.kd") + 8, far),
         ("st_size", symbol("weights") + 16, far),
         ("r_offset", contents(".rela.dyn"), far),
+        ("r_type", contents(".rela.dyn") + 8, far),
         ("r_sym", contents(".rela.dyn") + 12, far),
         ("a kernel's entry point", contents(".rodata") + 16, far),
         ("an argument's offset", after(".offset"), &[0x7f]),
@@ -82,6 +83,16 @@ fn each_offset_and_index_that_the_loader_follows_is_checked() {
         let result = hip::CodeObject::parse(&patched(ELF, offset, value));
         assert_eq!(result.expect_err(what).kind(), ErrorKind::InvalidCode, "{what}");
     }
+}
+
+#[test]
+fn a_length_in_the_metadata_is_refused_before_its_contents_are_read() {
+    let after =
+        |key: &[u8]| ELF.windows(key.len()).position(|bytes| bytes == key).unwrap() + key.len();
+    let long_name = patched(ELF, after(b".symbol"), &[0xdb, 0, 0x10, 0, 1]);
+    assert_mentions(&refusal(&long_name), &["1048577 bytes", "limit"]);
+    let long_version = patched(ELF, after(b"amdhsa.version"), &[0xdd]);
+    assert_mentions(&refusal(&long_version), &["malformed"]);
 }
 
 #[test]
