@@ -131,7 +131,10 @@ impl File {
         let program = Program::new(self.source).name("hip_build.hip");
         let program =
             self.headers.iter().fold(program, |program, (name, text)| program.header(*name, *text));
-        let program = self.options.iter().fold(program, |program, option| program.option(*option));
+        // SAFETY: the build script chose these, and is trusted as it is with the host's compiler.
+        let with_option =
+            |program: Program, option: &&str| unsafe { program.option_unchecked(*option) };
+        let program = self.options.iter().fold(program, with_option);
         let program =
             self.instances.iter().fold(program, |program, name| program.instantiate(*name));
         program.compile(gpu).map_err(|cause| self.no_code(gpu, unsuitable, cause))

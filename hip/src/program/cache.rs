@@ -2,7 +2,7 @@
 //!
 //! Entries appear by renaming, so processes share a folder without locks.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, DirBuilder, File, Metadata};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -28,7 +28,8 @@ pub(super) struct Cache {
 impl Cache {
     pub fn user_folder() -> Option<PathBuf> {
         let platform = etcetera::base_strategy::choose_native_strategy().ok()?;
-        Some(platform.cache_dir().join("hip-rs").join("kernels"))
+        // A relative `HOME` would serve entries from the current directory, which may be anybody's.
+        Some(platform.cache_dir().join("hip-rs").join("kernels")).filter(|path| path.is_absolute())
     }
 
     pub fn open(folder: &Path) -> io::Result<Self> {
@@ -36,8 +37,9 @@ impl Cache {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
-        #[cfg(unix)]
-        check_is_ours(folder)?;
+        if !is_private(&fs::metadata(folder)?) {
+            return Err(io::Error::other("other users can write to it"));
+        }
         Ok(Self { folder: folder.to_owned(), max_bytes: MAX_FOLDER_BYTES })
     }
 
@@ -52,8 +54,16 @@ impl Cache {
 
     pub fn load(&self, key: &Key) -> Option<Vec<u8>> {
         let path = self.path(key.hash());
-        let file = File::open(&path).ok()?;
-        let metadata = file.metadata().ok().filter(|m| m.len() <= self.max_entry_bytes())?;
+        let mut options = File::options();
+        // Opening a pipe would wait for its writer.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+        let file = options.read(true).open(&path).ok()?;
+        // The folder may once have been open to others, or been swapped since it was checked.
+        let metadata = file.metadata().ok().filter(is_private)?;
+        if metadata.len() > self.max_entry_bytes() {
+            return None;
+        }
         let mut entry = Vec::with_capacity(metadata.len() as usize);
         file.take(metadata.len()).read_to_end(&mut entry).ok()?;
         let code = key.decode(&entry)?.to_vec();
@@ -110,17 +120,19 @@ impl Cache {
     }
 }
 
-/// Whoever can write to the folder chooses the code that this process runs.
+/// Whoever can write to an entry or its folder chooses the code that this process runs.
 #[cfg(unix)]
-fn check_is_ours(folder: &Path) -> io::Result<()> {
+fn is_private(metadata: &Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;
 
-    let metadata = fs::metadata(folder)?;
     // SAFETY: geteuid has no preconditions.
-    if metadata.uid() != unsafe { libc::geteuid() } || metadata.mode() & 0o022 != 0 {
-        return Err(io::Error::other("other users can write to it"));
-    }
-    Ok(())
+    metadata.uid() == unsafe { libc::geteuid() } && metadata.mode() & 0o022 == 0
+}
+
+/// The user's cache folder inherits the access rules of their profile.
+#[cfg(not(unix))]
+fn is_private(_: &Metadata) -> bool {
+    true
 }
 
 #[cfg(test)]
@@ -201,5 +213,26 @@ mod tests {
         assert_eq!((mode(&cache.folder), mode(&cache.path(key(0).hash()))), (0o700, 0o600));
         fs::set_permissions(&cache.folder, fs::Permissions::from_mode(0o777)).unwrap();
         assert!(Cache::open(&cache.folder).is_err());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn an_entry_that_another_user_could_have_written_is_a_miss() {
+        use std::os::unix::fs::{PermissionsExt, chown};
+
+        let (_parent, cache) = new_cache();
+        let entry = cache.path(key(0).hash());
+        cache.store(&key(0), &code(0)).unwrap();
+        fs::set_permissions(&entry, fs::Permissions::from_mode(0o666)).unwrap();
+        assert_eq!(cache.load(&key(0)), None);
+
+        cache.store(&key(0), &code(0)).unwrap();
+        // Only root can give a file away.
+        let is_given_away = chown(&entry, Some(60_004), None).is_ok();
+        assert_eq!(cache.load(&key(0)).is_none(), is_given_away);
+
+        fs::remove_file(&entry).unwrap();
+        assert!(std::process::Command::new("mkfifo").arg(&entry).status().unwrap().success());
+        assert_eq!(cache.load(&key(0)), None);
     }
 }

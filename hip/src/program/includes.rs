@@ -2,12 +2,15 @@
 //!
 //! The scan errs towards "it can", which only costs time.
 
-/// The first thing in `text`, the file at `path`, that may make the compiler read from disk.
-pub(super) fn outside_reference<'a>(
+use std::collections::BTreeMap;
+use std::mem;
+
+/// The first line of `text`, the file at `path`, that may make the compiler read from disk.
+pub(super) fn outside_reference(
     path: &str,
-    text: &'a str,
+    text: &str,
     is_given: impl Fn(&str) -> bool,
-) -> Option<&'a str> {
+) -> Option<String> {
     let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
     let is_given_here = |operand: &str| {
         let operand = operand.trim_start_matches([' ', '\t', '(']);
@@ -17,15 +20,37 @@ pub(super) fn outside_reference<'a>(
             (_, name) => name.is_some_and(&is_given),
         }
     };
-    text.split(['\n', '\r']).find(|line| {
-        let directive = line.split_once('#').map_or("", |(_, rest)| rest.trim_start());
-        let includes = directive.strip_prefix("include").into_iter();
-        let mut operands = includes.chain(line.split("__has_include").skip(1));
-        let other_ways = ["embed", "import", "/*", "\\"];
-        !operands.all(is_given_here)
-            || other_ways.iter().any(|way| directive.starts_with(way))
-            || line.contains(".incbin")
+    let reads_outside = |directive: &str| match directive.strip_prefix("include") {
+        Some(operand) => !is_given_here(operand),
+        None => ["embed", "import", "/*"].iter().any(|way| directive.starts_with(way)),
+    };
+    logical_lines(text).into_iter().find(|line| {
+        // A comment before the directive may hold a `#` too.
+        line.split('#').skip(1).map(str::trim_start).any(reads_outside)
+            || !line.split("__has_include").skip(1).all(is_given_here)
+            || ["__has_embed", ".incbin", ".include "].iter().any(|way| line.contains(way))
     })
+}
+
+/// The lines as the preprocessor sees them: continued ones joined, and `#` in its usual spelling.
+fn logical_lines(text: &str) -> Vec<String> {
+    let text = text.replace("\r\n", "\n").replace("??/", "\\");
+    let (mut lines, mut line) = (Vec::new(), String::new());
+    for part in text.split(['\n', '\r']).chain([""]) {
+        match part.trim_end().strip_suffix('\\') {
+            Some(start) => line += start,
+            None => {
+                lines.push((mem::take(&mut line) + part).replace("%:", "#").replace("??=", "#"))
+            }
+        }
+    }
+    lines
+}
+
+/// Whether any of `files` lies below `path`.
+pub(super) fn is_folder_among(path: &str, files: &BTreeMap<String, String>) -> bool {
+    let folder = format!("{path}/");
+    files.range(folder.clone()..).next().is_some_and(|(next, _)| next.starts_with(&folder))
 }
 
 /// `folder/name` without `.` and `..`, unless it is absolute or leaves the tree.
@@ -47,10 +72,12 @@ pub(super) fn joined(folder: &str, name: &str) -> Option<String> {
 /// Whether a compiler option may name a file or a folder.
 pub(super) fn names_a_file(option: &str) -> bool {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| option.starts_with(prefix));
-    !starts(&["-D", "-U"])
-        && (!starts(&["-"])
-            || starts(&["-I", "-L", "-X", "-i", "--i", "-Wl,", "-Wp,", "--config"])
-            || option.contains(['/', '\\', '.']))
+    if starts(&["-D", "-U"]) {
+        return outside_reference("", option, |_| false).is_some();
+    }
+    !starts(&["-"])
+        || starts(&["-I", "-L", "-X", "-i", "--i", "-Wl,", "-Wp,", "--config"])
+        || option.contains(['/', '\\', '.'])
 }
 
 #[cfg(test)]
@@ -88,6 +115,10 @@ mod tests {
             "# /* hidden */ include <vector>",
             "#if __has_include(<cmath>) && __has_include(\"maybe.h\")",
             "#embed \"table.bin\"",
+            "#if __has_embed(\"table.bin\")",
+            "/* step #1 */ #include <vector>",
+            "#inc\\\r\nlude <vector>",
+            "%:include <vector>",
         ] {
             assert!(reaches_outside(line), "{line}");
         }
@@ -98,7 +129,14 @@ mod tests {
         for option in ["-O2", "-DRATIO=1.0/3", "-ffast-math", "-std=c++20", "-mwavefrontsize64"] {
             assert!(!names_a_file(option), "{option}");
         }
-        for option in ["-Iinclude", "-include", "@flags", "-fprofile-use=a.prof", "-Xclang"] {
+        for option in [
+            "-Iinclude",
+            "-include",
+            "@flags",
+            "-fprofile-use=a.prof",
+            "-Xclang",
+            "-DHAS=__has_include(<a>)",
+        ] {
             assert!(names_a_file(option), "{option}");
         }
     }

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::env;
 
+use super::options::{command_line, invalid};
 use super::{Program, includes, standard};
 use crate::code::alias;
-use crate::{Error, ErrorKind, Result, Target};
+use crate::{Result, Target};
 
 /// The name of the file that includes the user's source.
 pub(super) const MAIN_FILE: &str = "hip-program.hip";
+
+const RESERVED_NAMES: [&str; 3] = [MAIN_FILE, "hiprtc_runtime.h", standard::FOLDER];
 
 /// hiprtc 5 and 6 declare these types unasked, so they are declared for every release.
 const PRELUDE: &str = "typedef int int32_t; typedef unsigned uint32_t; \
@@ -31,10 +34,6 @@ pub(super) struct Job {
     pub outside_reference: Option<String>,
 }
 
-fn invalid(message: String) -> Error {
-    Error::new(ErrorKind::InvalidArgument, message)
-}
-
 impl Job {
     pub fn new(program: &Program, target: &Target) -> Result<Self> {
         let mut own = BTreeMap::new();
@@ -49,18 +48,21 @@ impl Job {
             return Err(invalid(format!("the source and a header are both named {source:?}")));
         }
 
-        let standard = standard::headers().filter(|_| program.standard_headers);
-        let mut files: BTreeMap<_, _> = standard.map(|(name, text)| (name.into(), text)).collect();
+        check_fit_one_folder(&own)?;
+
+        let mut files = BTreeMap::new();
+        if program.standard_headers {
+            files = standard::headers_beside(&mut own);
+        }
         let prelude = if program.standard_headers { PRELUDE } else { "" };
-        let options = options(program, target)?;
+        let options = command_line(program, target)?;
         let appended = OPTION_VARIABLES.map(|name| env::var(name).unwrap_or_default()).join(" ");
         let mut all_options = options.iter().map(String::as_str).chain(appended.split_whitespace());
         let is_given = |name: &str| own.contains_key(name) || files.contains_key(name);
         let outside_reference = own
             .iter()
             .find_map(|(path, text)| includes::outside_reference(path, text, is_given))
-            .or_else(|| all_options.find(|option| includes::names_a_file(option)))
-            .map(str::to_owned);
+            .or_else(|| all_options.find(|option| includes::names_a_file(option)).map(Into::into));
         files.append(&mut own);
 
         Ok(Self {
@@ -76,7 +78,8 @@ impl Job {
     pub fn inputs(&self) -> [Vec<Vec<u8>>; 3] {
         let bytes = |text: &String| text.clone().into_bytes();
         let files = self.files.iter().flat_map(|(path, text)| [path, text]);
-        let variables = OPTION_VARIABLES.into_iter().chain(["GPU_ENABLE_WGP_MODE"]);
+        let variables =
+            OPTION_VARIABLES.into_iter().chain(["GPU_ENABLE_WGP_MODE", "GPU_ENABLE_WAVE32_MODE"]);
         [
             files.chain([&self.main]).map(bytes).collect(),
             self.options.iter().map(bytes).collect(),
@@ -93,6 +96,19 @@ fn relative_path(name: &str) -> Option<String> {
     includes::joined("", name).filter(|path| is_plain && !path.is_empty())
 }
 
+/// Refuses names that the compiler could not write out side by side, over which it gives no reason.
+fn check_fit_one_folder(files: &BTreeMap<String, String>) -> Result<()> {
+    for path in files.keys() {
+        if includes::is_folder_among(path, files) {
+            return Err(invalid(format!("{path:?} names both a file and a folder")));
+        }
+        if RESERVED_NAMES.contains(&path.split('/').next().unwrap_or(path)) {
+            return Err(invalid(format!("the name {path:?} is taken by the compiler's own files")));
+        }
+    }
+    Ok(())
+}
+
 /// Makes messages show the user's name for a file, rather than the temporary one.
 fn labelled(name: &str, text: &str) -> String {
     let escaped: String = name
@@ -103,41 +119,6 @@ fn labelled(name: &str, text: &str) -> String {
         })
         .collect();
     format!("#line 1 \"{escaped}\"\n{}\n", text.strip_prefix('\u{feff}').unwrap_or(text))
-}
-
-fn options(program: &Program, target: &Target) -> Result<Vec<String>> {
-    // hiprtc takes the first architecture that it sees, and clang the last language standard.
-    let mut options = vec![format!("--offload-arch={target}"), "-std=c++17".to_owned()];
-    if target.is_generic() {
-        options.push("-mcode-object-version=6".to_owned());
-    }
-    for (name, value) in &program.defines {
-        let identifier = name.split_once('(').map_or(&**name, |(identifier, _)| identifier);
-        let is_identifier = identifier.starts_with(|c: char| !c.is_ascii_digit())
-            && identifier.chars().all(|c| c.is_alphanumeric() || c == '_');
-        if !is_identifier || name.contains(['=', '\n', '\r']) {
-            return Err(invalid(format!("{name:?} is not the name of a macro")));
-        }
-        if value.contains(['\n', '\r']) {
-            return Err(invalid(format!("the value of the macro {name} is not one line")));
-        }
-        options.push(format!("-D{name}={value}"));
-    }
-    for option in &program.options {
-        let name = option.split_once('=').map_or(&**option, |(name, _)| name);
-        match name {
-            "--offload-arch" | "--gpu-architecture" | "--cuda-gpu-arch" | "--amdgpu-target"
-            | "-mcpu" => {
-                return Err(invalid(format!("the option {option} would replace the target"))
-                    .with_remedy("name the architecture with `Program::compile_for`"));
-            }
-            "-fgpu-rdc" => {
-                return Err(invalid(format!("{option} makes bitcode, which cannot be loaded")));
-            }
-            _ => options.push(option.clone()),
-        }
-    }
-    Ok(options)
 }
 
 /// Instantiates each expression by taking its address, under a name that the code object keeps.

@@ -5,6 +5,7 @@ mod entry;
 mod hiprtc;
 mod includes;
 mod job;
+mod options;
 mod standard;
 mod targets;
 
@@ -17,6 +18,7 @@ use hip_sys::Library;
 use self::cache::Cache;
 use self::entry::Key;
 use self::job::Job;
+use self::options::Argument;
 use crate::{CodeObject, Device, Error, ErrorKind, Result, Target};
 
 /// HIP source, to be compiled at run time by hiprtc.
@@ -33,7 +35,8 @@ use crate::{CodeObject, Device, Error, ErrorKind, Result, Target};
 /// # Ok::<(), hip::Error>(())
 /// ```
 ///
-/// The language is C++17 at `-O3`. Warnings go to the `log` crate.
+/// The language is C++17 at `-O3`. Warnings go to the `log` crate. The compiler runs inside this
+/// process, so source that crashes clang ends the program.
 ///
 /// # The cache
 ///
@@ -47,7 +50,7 @@ pub struct Program {
     source: String,
     headers: Vec<(String, String)>,
     defines: Vec<(String, String)>,
-    options: Vec<String>,
+    options: Vec<Argument>,
     expressions: Vec<String>,
     standard_headers: bool,
     cache_folder: Option<PathBuf>,
@@ -90,8 +93,24 @@ impl Program {
     }
 
     /// Passes one argument to clang, such as `-ffast-math`. It is not split at spaces.
+    ///
+    /// The compiler runs inside this process, so compiling refuses any but the common options:
+    /// `-O`, `-g`, `-std=`, `-W`, `-D`, `-U`, `-I`, `-isystem`, and the `-f` and `-m` options for
+    /// floating point, loops, templates and wavefronts. [`option_unchecked`](Self::option_unchecked)
+    /// takes the rest.
     pub fn option(mut self, option: impl Into<String>) -> Self {
-        self.options.push(option.into());
+        self.options.push(Argument::Checked(option.into()));
+        self
+    }
+
+    /// Passes any argument to clang, such as `-mllvm`.
+    ///
+    /// # Safety
+    ///
+    /// The option loads no plugin, and every compiler that the program may meet accepts it. LLVM
+    /// ends the process over an option of its own that it does not know.
+    pub unsafe fn option_unchecked(mut self, option: impl Into<String>) -> Self {
+        self.options.push(Argument::Unchecked(option.into()));
         self
     }
 

@@ -116,6 +116,9 @@ fn malformed_parts_are_refused_before_any_compiler_is_needed() {
         (program().header("../escape.h", ""), "../escape.h"),
         (program().header("/tmp/escape.h", ""), "/tmp/escape.h"),
         (program().header("program.hip", ""), "both named"),
+        (program().header("a", "").header("a/b.h", ""), "file and a folder"),
+        (program().header("hiprtc_runtime.h", ""), "taken"),
+        (program().name("hip-program.hip"), "taken"),
         (program().define("A B", 1), "A B"),
         (program().define("A", "1\n#include <x>"), "one line"),
         (program().option("--offload-arch=gfx9999"), "gfx9999"),
@@ -125,6 +128,61 @@ fn malformed_parts_are_refused_before_any_compiler_is_needed() {
     ] {
         assert_is(&compile(&program).unwrap_err(), ErrorKind::InvalidArgument, &[word]);
     }
+}
+
+#[test]
+fn options_that_could_load_code_write_files_or_end_the_process_are_refused() {
+    for option in [
+        "-mllvm",
+        "-Xclang",
+        "-fplugin=a.so",
+        "-fpass-plugin=a.so",
+        "@flags",
+        "-Wl,--version",
+        "-Wp,-MD,a.d",
+        "-save-temps",
+        "--help",
+        "-mcode-object-version=9",
+        "-ftemplate-depth=x",
+        "-I",
+        "",
+    ] {
+        let error = compile(&uncached(EMPTY).option(option)).unwrap_err();
+        assert_is(&error, ErrorKind::InvalidArgument, &[option, "option_unchecked"]);
+    }
+}
+
+#[test]
+fn a_generic_target_refuses_a_version_that_cannot_hold_it() {
+    let program = uncached(EMPTY).option("-mcode-object-version=5");
+    let error = program.compile_for(&"gfx11-generic".parse().unwrap()).unwrap_err();
+    assert_is(&error, ErrorKind::InvalidArgument, &["version 6"]);
+}
+
+#[test]
+fn common_and_unchecked_options_reach_the_compiler() {
+    if !has_compiler() {
+        return;
+    }
+    let source = "static_assert(__FAST_MATH__ && ONE == 1 && __cplusplus > 201703);";
+    let options = "-O1 -std=c++20 -ffast-math -fno-unroll-loops -Wno-unused -DONE \
+                   --gpu-max-threads-per-block=128";
+    let program = options.split(' ').fold(uncached(&format!("{source}{EMPTY}")), Program::option);
+    // SAFETY: every release of LLVM has this option.
+    let program =
+        unsafe { program.option_unchecked("-mllvm").option_unchecked("-unroll-threshold=9") };
+    assert_eq!(compile(&program).unwrap().kernel("empty").unwrap().max_threads_per_block, 128);
+}
+
+#[test]
+fn a_folder_of_headers_may_have_a_standard_headers_name() {
+    if !has_compiler() {
+        return;
+    }
+    let source = "#include <hip/hip_runtime.h>\n#include <utility>\n#include \"utility/size.h\"\n\
+                  __global__ void __launch_bounds__(std::move(SIZE)) k() {}";
+    let program = uncached(source).header("utility/size.h", "#define SIZE 64");
+    assert_eq!(compile(&program).unwrap().kernel("k").unwrap().max_threads_per_block, 64);
 }
 
 #[test]
