@@ -7,7 +7,8 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::doctor::{Options, Probe};
 
@@ -20,7 +21,7 @@ Exit status:
 
 /// Finds ROCm, checks every device, and says what is wrong.
 #[derive(Parser)]
-#[command(version, after_help = EXIT_STATUS, args_conflicts_with_subcommands = true)]
+#[command(version, after_help = EXIT_STATUS)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -57,7 +58,11 @@ fn main() -> ExitCode {
     let Arguments { command, no_checks, options } = Arguments::parse();
     let result = match command {
         None => doctor::examine(&options, !no_checks),
-        Some(Command::Inspect { file, options }) => doctor::inspect(&options, &file),
+        Some(Command::Inspect { file, options: own }) => doctor::inspect(&own.or(options), &file),
+        Some(Command::Gemm(_)) if no_checks || options != Options::default() => {
+            let message = "`gemm` takes its own options, after it; see `hip-doctor gemm --help`";
+            Arguments::command().error(ErrorKind::ArgumentConflict, message).exit()
+        }
         Some(Command::Gemm(arguments)) => arguments.run().map(|()| ExitCode::SUCCESS),
         Some(Command::Probe { system_root, probe }) => probe.serve(system_root),
     };

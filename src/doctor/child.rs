@@ -25,8 +25,15 @@ pub struct Death {
     last_words: VecDeque<String>,
 }
 
-/// The child's answer, or how it died. The outer error is that it could not be started.
-pub fn ask<T: DeserializeOwned>(options: &Options, probe: &Probe) -> io::Result<Result<T, Death>> {
+/// What came of a child.
+pub enum Reply<T> {
+    Answer(T),
+    /// With its answer, if it died only while exiting.
+    Death(Death, Option<T>),
+}
+
+/// Runs one probe. An error means that the child could not be started.
+pub fn ask<T: DeserializeOwned>(options: &Options, probe: &Probe) -> io::Result<Reply<T>> {
     let (reader, writer) = io::pipe()?;
     let mut command = Command::new(env::current_exe()?);
     command.arg("probe");
@@ -39,7 +46,7 @@ pub fn ask<T: DeserializeOwned>(options: &Options, probe: &Probe) -> io::Result<
     drop(command);
 
     let lines = lines(reader);
-    let timeout = options.timeout;
+    let timeout = options.timeout();
     let (mut step, mut step_start) = ("starting".to_owned(), Instant::now());
     let (mut answer, mut last_words) = (None, VecDeque::new());
     let status = loop {
@@ -62,8 +69,10 @@ pub fn ask<T: DeserializeOwned>(options: &Options, probe: &Probe) -> io::Result<
         // It is not waited for: a process that is stuck in the kernel cannot die.
         child.kill()?;
     }
-    let answer = answer.filter(|_| status.is_some_and(|status| status.success()));
-    Ok(answer.ok_or(Death { status, timeout, step, last_words }))
+    Ok(match answer {
+        Some(answer) if status.is_some_and(|status| status.success()) => Reply::Answer(answer),
+        answer => Reply::Death(Death { status, timeout, step, last_words }, answer),
+    })
 }
 
 /// The lines that are not blank, as they come.

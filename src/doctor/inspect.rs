@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use hip::{CodeObject, KernelInfo, ParamKind, Version};
 use serde::Serialize;
 
+use super::demangle::demangled;
 use super::survey::{Device, Finding};
 use super::{Options, Result, print};
 
@@ -104,11 +105,6 @@ fn verdict(code: &CodeObject, gpu: &Device) -> Option<Verdict> {
         runs: chosen.as_ref().ok().map(ToString::to_string),
         reason: chosen.err().map(|error| error.to_string().replace("\nhelp:", ";")),
     })
-}
-
-fn demangled(symbol: &str) -> String {
-    let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
-    parsed.and_then(|parsed| parsed.demangle().ok()).unwrap_or_else(|| symbol.to_owned())
 }
 
 fn part(code: &CodeObject) -> Part {

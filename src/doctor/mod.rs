@@ -2,6 +2,7 @@
 
 mod checks;
 mod child;
+mod demangle;
 mod inspect;
 mod print;
 mod probe;
@@ -16,12 +17,13 @@ use clap::ValueEnum;
 use hip_doctor::Result;
 
 use self::checks::{Check, CheckKind, Outcome};
+use self::child::Reply;
 pub use self::inspect::inspect;
 pub use self::probe::Probe;
 use self::survey::{Finding, Survey};
 
 /// The options of the report and of `inspect`.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct Options {
     /// Print JSON instead of tables
     #[arg(long)]
@@ -31,9 +33,9 @@ pub struct Options {
     #[arg(long)]
     require_gpu: bool,
 
-    /// How long one step may take before it counts as a hang
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
-    timeout: Duration,
+    /// How long one step may take before it counts as a hang [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    timeout: Option<Duration>,
 
     /// Read /sys and /dev from under this folder, such as a copy of another machine's
     #[arg(long, value_name = "FOLDER", value_parser = folder)]
@@ -50,6 +52,20 @@ fn folder(text: &str) -> std::result::Result<PathBuf, &'static str> {
 }
 
 impl Options {
+    /// Adds the options that came before the subcommand.
+    pub fn or(self, earlier: Self) -> Self {
+        Self {
+            json: self.json || earlier.json,
+            require_gpu: self.require_gpu || earlier.require_gpu,
+            timeout: self.timeout.or(earlier.timeout),
+            system_root: self.system_root.or(earlier.system_root),
+        }
+    }
+
+    fn timeout(&self) -> Duration {
+        self.timeout.unwrap_or(Duration::from_secs(60))
+    }
+
     fn exit_status(&self, has_failed: bool, has_gpu: bool) -> ExitCode {
         match (has_failed, self.require_gpu && !has_gpu) {
             (true, _) => ExitCode::FAILURE,
@@ -74,10 +90,13 @@ pub fn examine(options: &Options, run_checks: bool) -> Result<ExitCode> {
         for device in survey.devices.iter_mut().filter(|device| device.usable) {
             for &kind in CheckKind::value_variants() {
                 let probe = Probe::Check { kind, gpu: device.ordinal };
-                let outcome = child::ask(options, &probe)?.unwrap_or_else(|death| {
-                    survey.findings.push(Finding::from(&death));
-                    Outcome::Failed { reason: death.summary() }
-                });
+                let outcome = match child::ask(options, &probe)? {
+                    Reply::Answer(outcome) => outcome,
+                    Reply::Death(death, _) => {
+                        survey.findings.push(Finding::from(&death));
+                        Outcome::Failed { reason: death.summary() }
+                    }
+                };
                 has_failed |= matches!(outcome, Outcome::Failed { .. });
                 let check = Check { kind, outcome };
                 if !options.json {
@@ -88,6 +107,7 @@ pub fn examine(options: &Options, run_checks: bool) -> Result<ExitCode> {
         }
     }
 
+    survey.tidy_findings();
     match options.json {
         true => print::json(out, &survey)?,
         false => print::findings(out, &survey.findings)?,
@@ -100,12 +120,16 @@ pub fn examine(options: &Options, run_checks: bool) -> Result<ExitCode> {
 fn survey(options: &Options) -> Result<(Survey, bool)> {
     let mut deaths = Vec::new();
     for probe in [Probe::Everything, Probe::Files] {
-        match child::ask::<Survey>(options, &probe)? {
-            Ok(mut survey) => {
-                survey.findings.splice(..0, deaths.iter().map(Finding::from));
-                return Ok((survey, !deaths.is_empty()));
+        let survey = match child::ask::<Survey>(options, &probe)? {
+            Reply::Answer(survey) => Some(survey),
+            Reply::Death(death, survey) => {
+                deaths.push(death);
+                survey
             }
-            Err(death) => deaths.push(death),
+        };
+        if let Some(mut survey) = survey {
+            survey.findings.splice(..0, deaths.iter().map(Finding::from));
+            return Ok((survey, !deaths.is_empty()));
         }
     }
     Ok((Survey::of_host(deaths.iter().map(Finding::from).collect()), true))

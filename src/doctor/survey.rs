@@ -1,6 +1,6 @@
 //! [`hip::Report`] with what rocBLAS and the checks add, in the form that `--json` prints.
 
-use hip::report::{GpuReport, LibraryReport};
+use hip::report::{GpuReport, LibraryReport, Severity};
 use hip::{Properties, Report};
 use rocblas::Coverage;
 use serde::{Deserialize, Serialize};
@@ -53,7 +53,7 @@ pub struct Device {
     pub checks: Vec<Check>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub severity: String,
     pub cause: String,
@@ -65,6 +65,13 @@ impl Survey {
     /// All that is known when no probe survives.
     pub fn of_host(findings: Vec<Finding>) -> Self {
         Self { libraries: Vec::new(), devices: vec![Device::host(true)], findings }
+    }
+
+    /// Puts the worst first, otherwise keeping the order, and drops repeats.
+    pub fn tidy_findings(&mut self) {
+        let order = [Severity::Error, Severity::Warning, Severity::Note].map(|s| s.to_string());
+        self.findings.sort_by_key(|finding| order.iter().position(|s| *s == finding.severity));
+        self.findings.dedup();
     }
 
     /// The GPUs that can be used.

@@ -54,8 +54,12 @@ fn the_gemm_benchmark_is_a_subcommand() {
 
 #[test]
 fn a_wrong_command_line_is_refused() {
-    for arguments in [["--timeout", "0"], ["--timeout", "inf"], ["--system-root", "no such folder"]]
-    {
+    for arguments in [
+        ["--timeout", "0"],
+        ["--timeout", "inf"],
+        ["--json", "gemm"],
+        ["--system-root", "no such folder"],
+    ] {
         assert_eq!(without_gpus().args(arguments).output().unwrap().status.code(), Some(2));
     }
 }
@@ -68,7 +72,7 @@ fn inspect_lists_targets_and_kernels_without_a_gpu() {
         ["gfx90a:xnack+", "saxpy(4 B, pointer, pointer, 4 B)", "physics::gravity", "No GPU"];
     assert_mentions(&String::from_utf8(output.stdout).unwrap(), &words);
 
-    let run = Run::of(without_gpus().args(["inspect", BUNDLE, "--require-gpu"]));
+    let run = Run::of(without_gpus().args(["--require-gpu", "inspect", BUNDLE]));
     assert_eq!((run.status, run.list("targets").len()), (3, 4));
     let step = &run.json["targets"][0]["kernels"][3];
     assert_eq!(step["name"], "physics::step(Range*, Range, char)");

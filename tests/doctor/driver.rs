@@ -36,10 +36,11 @@ fn a_card_without_its_kernel_driver() {
 
 #[test]
 fn device_files_that_the_user_may_not_open() {
-    for (file, container) in [("dev/kfd", false), ("dev/dri/renderD128", false), ("dev/kfd", true)]
+    for (file, mode, container) in
+        [("dev/kfd", 0o060, false), ("dev/dri/renderD128", 0o000, false), ("dev/kfd", 0o060, true)]
     {
         let mut machine = Machine::new().gpu(1, GFX1100);
-        fs::set_permissions(machine.path(file), Permissions::from_mode(0o000)).unwrap();
+        fs::set_permissions(machine.path(file), Permissions::from_mode(mode)).unwrap();
         // Only root may do this, and only root's own group gets another remedy.
         let _ = std::os::unix::fs::chown(machine.path(file), None, Some(109));
         let group = machine.path(file).metadata().unwrap().gid();
@@ -59,7 +60,10 @@ fn device_files_that_the_user_may_not_open() {
         unsafe { doctor.pre_exec(obey_modes) };
         let remedy =
             if container { format!("--group-add {group}") } else { "usermod -aG render".into() };
-        Run::of(&mut doctor).blames("NoPermission", &[file, &remedy]);
+        let run = Run::of(&mut doctor);
+        run.blames("NoPermission", &[file, &remedy]);
+        // Joining a group that may not open the file would not help.
+        assert_eq!(run.finding("NoPermission").contains("chmod g+rw"), mode == 0);
     }
 }
 
@@ -110,6 +114,8 @@ fn only_a_variable_that_can_hide_every_gpu_is_blamed() {
             &[("ROCR_VISIBLE_DEVICES", "1"), ("HIP_VISIBLE_DEVICES", "1")],
             Some("HIP_VISIBLE_DEVICES"),
         ),
+        (&[("HIP_VISIBLE_DEVICES", "01")], Some("HIP_VISIBLE_DEVICES")),
+        (&[("ROCR_VISIBLE_DEVICES", " 1")], None),
         (&[("CUDA_VISIBLE_DEVICES", "1")], None),
         (&[("CUDA_VISIBLE_DEVICES", "7"), ("HIP_VISIBLE_DEVICES", "0")], None),
     ] {
@@ -119,6 +125,25 @@ fn only_a_variable_that_can_hide_every_gpu_is_blamed() {
             None => run.blames("NotListed", &["gfx1100"]),
         };
     }
+}
+
+#[test]
+fn an_identifier_that_may_be_another_machines_is_named() {
+    let machine = Machine::new().gpu(1, GFX1100);
+    let run = Run::of(machine.doctor().env("ROCR_VISIBLE_DEVICES", "GPU-0123456789abcdef"));
+    run.blames("NotListed", &["unset ROCR_VISIBLE_DEVICES"]);
+}
+
+#[test]
+fn a_card_that_can_never_work_does_not_hide_why_a_good_one_is_missing() {
+    let good = || Machine::new().gpu(2, GFX1100);
+    let run = examine(good().card(1, 0x6779, Some("radeon")));
+    run.blames("NotListed", &["gfx1100"]).finding("NoKernelDriver");
+    let run = examine(good().gpu(1, 80003));
+    run.blames("NotListed", &["gfx1100"]).finding("DroppedByRuntime");
+
+    let machine = good().card(1, 0x744c, Some("vfio-pci"));
+    Run::of(machine.doctor().env("CUDA_VISIBLE_DEVICES", "3")).blames("Hidden", &[]);
 }
 
 #[test]

@@ -22,6 +22,7 @@ int hipGetDeviceCount(int *count) {
     } while (does("forever"));
     if (does("abort")) abort();
     if (does("exit")) exit(0);
+    if (does("farewell")) atexit(abort);
     if (does("hang")) pause();
     *count = 0;
     return 100;

@@ -46,8 +46,29 @@ fn a_crash_or_a_hang_while_listing_becomes_a_finding() {
 
         let mut remedied = machine.doctor();
         remedied.env("STAND_IN_MISDEEDS", misdeeds).env("HIP_VISIBLE_DEVICES", "-1");
-        assert_eq!(Run::of(&mut remedied).status, 0);
+        let run = Run::of(&mut remedied);
+        assert!(run.status == 0 && run.json["libraries"][0]["path"].is_string(), "{run:#?}");
     }
+}
+
+#[test]
+fn a_crash_at_exit_is_a_finding_beside_the_whole_report() {
+    let machine = Machine::new().gpu(1, 110000);
+    let run = Run::of(machine.doctor().env("STAND_IN_MISDEEDS", "farewell"));
+    assert_eq!(run.blames("Crash", &["while exiting"]).status, 1);
+    assert_eq!(run.json["libraries"][0]["version"], "7.2.0");
+    run.finding("NotListed");
+}
+
+#[test]
+fn a_runtime_that_does_not_load_is_named_in_the_remedy() {
+    let machine = Machine::new().gpu(1, 110000).file("Ada's ROCm/libamdhip64.so.7", "damaged");
+    let run = Run::of(machine.doctor().env("ROCM_PATH", machine.path("Ada's ROCm")));
+    if run.json["libraries"][0]["path"].is_string() {
+        return test_support::not_run("since the search went on to this machine's own ROCm");
+    }
+    let command = format!(r"`ldd '{}/Ada'\''s ROCm/libamdhip64.so.7'`", machine.root().display());
+    assert_mentions(run.json["findings"][0]["remedy"].as_str().unwrap(), &[&command]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use hip_sys::{ErrorKind as Why, Version};
 
 use super::Severity::{Error, Note};
 use super::remedies::{remedy_for, unset};
-use super::system::System;
+use super::system::{Card, System};
 use super::topology::Node;
 use super::{Cause, Finding, driver, overrides};
 use crate::device::Listing;
@@ -39,12 +39,8 @@ pub(super) fn diagnose(system: &System, listing: Option<&Listing>) -> Vec<Findin
             false => driver::compute_device(system),
         });
     }
-    for card in &system.cards {
-        if system.node_at(&card.pci_address).is_none() && !is_listed(&card.pci_address) {
-            findings.extend(driver::card_without_node(system, card));
-        }
-    }
     findings.extend(unlisted.iter().filter_map(|node| driver::render_device(system, node)));
+    let before_the_runtime = findings.len();
     if let Some(Err(error)) = &runtime {
         findings.extend(no_runtime(system, error));
     }
@@ -53,24 +49,40 @@ pub(super) fn diagnose(system: &System, listing: Option<&Listing>) -> Vec<Findin
     } else if !unlisted.is_empty() {
         findings.extend(hiding_some());
     }
-    findings.extend(unlisted.iter().filter_map(|node| dropped(node, version?)));
+    let is_unexplained = findings.is_empty();
 
-    if let (Some(listing), Some(version), []) = (listing, version, &findings[..]) {
-        let unexplained = unlisted.iter().map(|node| Some(*node));
-        let nothing = (unlisted.is_empty() && listed.is_empty()).then_some(None);
-        findings.extend(unexplained.chain(nothing).map(|node| not_listed(node, version, listing)));
+    let is_left_out =
+        |card: &&Card| system.node_at(&card.pci_address).is_none() && !is_listed(&card.pci_address);
+    let left_out = system.cards.iter().filter(is_left_out);
+    let left_out: Vec<_> =
+        left_out.filter_map(|card| driver::card_without_node(system, card)).collect();
+    if let Some((listing, version)) = listing.zip(version) {
+        let (old, new): (Vec<_>, Vec<_>) =
+            unlisted.iter().partition(|node| dropped(node, version).is_some());
+        if is_unexplained {
+            let has_no_clue = listed.is_empty() && unlisted.is_empty() && left_out.is_empty();
+            let nodes = new.into_iter().map(Some).chain(has_no_clue.then_some(None));
+            findings.extend(nodes.map(|node| not_listed(node, version, listing)));
+        }
+        findings.extend(old.into_iter().filter_map(|node| dropped(node, version)));
     }
-    for gpu in listed {
+    for gpu in &listed {
         let node = gpu.pci_address.as_deref().and_then(|address| system.node_at(address));
         findings.extend(overrides::effect(gpu, node.and_then(|node| node.target.as_ref())));
     }
+    // A card that the driver left out is the cause only if it offers no other.
+    let place = if system.nodes.is_empty() { before_the_runtime } else { findings.len() };
+    findings.splice(place..place, left_out);
+
     findings.sort_by_key(|finding| finding.severity);
     findings
 }
 
 fn no_gpu(runtime: Option<Result<Version, hip_sys::Error>>) -> Finding {
     let message = match runtime {
-        Some(Err(error)) => format!("this machine has no AMD GPU, and {error}"),
+        Some(Err(error)) if error.kind() != Why::Disabled => {
+            format!("this machine has no AMD GPU, and {error}")
+        }
         _ => "this machine has no AMD GPU".to_owned(),
     };
     let remedy = "the host device needs no GPU and no ROCm; if there is a card, `lspci -d 1002:` must list it";
@@ -94,7 +106,8 @@ fn no_runtime(system: &System, error: &hip_sys::Error) -> Option<Finding> {
 fn filters() -> impl Iterator<Item = (&'static str, String)> {
     let get = |name| Some((name, env::var_os(name)?.display().to_string()));
     let hip = get("HIP_VISIBLE_DEVICES").or_else(|| get("CUDA_VISIBLE_DEVICES"));
-    get("ROCR_VISIBLE_DEVICES").into_iter().chain(hip)
+    // Windows has no ROCr.
+    get("ROCR_VISIBLE_DEVICES").filter(|_| !cfg!(windows)).into_iter().chain(hip)
 }
 
 fn filter_remedy(name: &str) -> String {
@@ -112,11 +125,18 @@ fn filter_remedy(name: &str) -> String {
 /// The first variable that leaves nothing. Each is read up to its first bad entry.
 fn hiding_all(system: &System) -> Option<Finding> {
     let mut count = system.nodes.len().max(1);
-    let (name, value) = filters().find(|(_, value)| {
-        let is_valid = |entry: &&str| match entry.strip_prefix("GPU-") {
-            // NVIDIA's identifiers are longer, and have dashes.
-            Some(id) => id.bytes().all(|digit| digit.is_ascii_hexdigit()),
-            None => entry.parse().is_ok_and(|index: usize| index < count),
+    let (name, value) = filters().find(|(name, value)| {
+        // ROCr forgives spaces and lower case, and HIP takes a number only as it would print it.
+        let is_lenient = *name == "ROCR_VISIBLE_DEVICES";
+        let is_valid = |entry: &&str| {
+            let entry = if is_lenient { entry.trim().to_uppercase() } else { (*entry).to_owned() };
+            match entry.strip_prefix("GPU-") {
+                // NVIDIA's identifiers are longer, and have dashes.
+                Some(id) => id.bytes().all(|digit| digit.is_ascii_hexdigit()),
+                None => entry.parse().is_ok_and(|index: usize| {
+                    index < count && (is_lenient || index.to_string() == entry)
+                }),
+            }
         };
         count = value.split(',').take_while(is_valid).count();
         count == 0
@@ -164,6 +184,8 @@ fn not_listed(node: Option<&Node>, runtime: Version, listing: &Listing) -> Findi
             overrides::settings(&variables),
             unset(name)
         )
+    } else if let Some((name, value)) = filters().find(|(_, value)| value.contains("GPU-")) {
+        format!("{name} is {value:?}, which may name no GPU here: {}", filter_remedy(name))
     } else if cfg!(windows) {
         "install AMD's current display driver; `set AMD_LOG_LEVEL=3` makes HIP say more".to_owned()
     } else {

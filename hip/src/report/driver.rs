@@ -10,6 +10,10 @@ use super::topology::{self, Node};
 use super::{Cause, Finding};
 
 const KERNEL_LOG: &str = "`sudo dmesg | grep -iE 'amdgpu|kfd'`";
+const PASS_DEVICES: &str = "start the container with `--device /dev/kfd --device /dev/dri`";
+
+/// What a user namespace shows for a group that it does not map.
+const UNMAPPED_GROUP: u32 = 65534;
 
 /// What stands between us and `/dev/kfd`, through which every GPU is reached.
 pub(super) fn compute_device(system: &System) -> Option<Finding> {
@@ -30,12 +34,11 @@ pub(super) fn render_device(system: &System, node: &Node) -> Option<Finding> {
 }
 
 fn device_file(system: &System, path: &str) -> Option<Finding> {
-    let pass_devices = "start the container with `--device /dev/kfd --device /dev/dri`";
     let (cause, message, remedy) = match (barrier(path)?, system.is_container) {
         (Barrier::Missing | Barrier::Policy, true) => (
             Cause::NoDeviceFiles,
             format!("this container was not given /{path}"),
-            pass_devices.to_owned(),
+            PASS_DEVICES.to_owned(),
         ),
         (Barrier::Missing, false) => (
             Cause::NoDeviceFiles,
@@ -48,16 +51,25 @@ fn device_file(system: &System, path: &str) -> Option<Finding> {
             format!("this process's control group forbids /{path}"),
             format!("ask the scheduler for a GPU, or give the service `DeviceAllow=/{path} rw`"),
         ),
-        (Barrier::Mode { group, group_id }, is_container) => (
+        (Barrier::Mode { group, group_id, admits_group }, is_container) => (
             Cause::NoPermission,
             format!("this user may not read and write /{path}, which belongs to group {group}"),
-            match (is_container, group_id) {
-                (true, _) => format!("start the container with `--group-add {group_id}`"),
-                (false, 0) => format!(
+            match (is_container, group_id, admits_group) {
+                (true, UNMAPPED_GROUP, true) => {
+                    "start the rootless container with `--group-add keep-groups`".to_owned()
+                }
+                (true, _, true) => format!("start the container with `--group-add {group_id}`"),
+                (true, _, false) => format!(
+                    "run `sudo chmod g+rw /{path}` outside the container, and start it with \
+                     `--group-add {group_id}`"
+                ),
+                (false, 1.., true) => {
+                    format!("run `sudo usermod -aG {group} $USER`, then log in again")
+                }
+                (false, ..) => format!(
                     "run `sudo chgrp render /{path}`, `sudo chmod g+rw /{path}` and \
                      `sudo usermod -aG render $USER`, then log in again"
                 ),
-                (false, _) => format!("run `sudo usermod -aG {group} $USER`, then log in again"),
             },
         ),
         (Barrier::Other(error), _) => (
@@ -93,7 +105,7 @@ pub(super) fn card_without_node(system: &System, card: &Card) -> Option<Finding>
         Some("amdgpu") if system.is_container && topology::has_forbidden_node(root()) => Error.of(
             Cause::NoDeviceFiles,
             format!("this container was not given {name}"),
-            "start the container with `--device /dev/kfd --device /dev/dri`",
+            PASS_DEVICES,
         ),
         Some("amdgpu") if is_gfx803(card.device_id) => Error.of(
             Cause::NoPcieAtomics,
@@ -133,9 +145,11 @@ pub(super) fn wsl_bridge(runtime: Option<Version>) -> Option<Finding> {
     let (message, remedy) = if !exists("dev/dxg") {
         (
             "this is WSL, and it has no /dev/dxg to reach a GPU through".to_owned(),
-            "run `wsl --update` and `wsl --set-version <distribution> 2` in Windows; a container \
-             also needs `--device /dev/dxg`"
-                .to_owned(),
+            format!(
+                "run `wsl --update` and `wsl --set-version {} 2` in Windows; a container also \
+                 needs `--device /dev/dxg`",
+                env::var("WSL_DISTRO_NAME").as_deref().unwrap_or("<distribution>")
+            ),
         )
     } else if !exists("usr/lib/wsl/lib/libdxcore.so") {
         (

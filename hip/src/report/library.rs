@@ -30,7 +30,7 @@ impl LibraryReport {
         let loaded = library.load();
         Self {
             name: library.to_string(),
-            path: loaded.as_ref().ok().map(|loaded| loaded.path().to_owned()),
+            path: library.locate(),
             version: loaded.as_ref().ok().map(|loaded| loaded.version()),
             error: loaded.err(),
             attempts: library.attempts().to_vec(),

@@ -1,6 +1,6 @@
 //! What to do about a library that is missing.
 
-use hip_sys::{ErrorKind, Library};
+use hip_sys::{ErrorKind, Library, Outcome};
 
 pub(crate) fn remedy_for(error: &hip_sys::Error) -> String {
     let install = |what: &str, debian: &str, fedora: &str| {
@@ -20,12 +20,20 @@ pub(crate) fn remedy_for(error: &hip_sys::Error) -> String {
             "install AMD's display driver, which includes HIP".to_owned()
         }
         (ErrorKind::NotFound, Library::Rocblas) => install("rocBLAS", "librocblas-dev", "rocblas"),
-        (ErrorKind::NotFound, _) => install("HIP", "libamdhip64-dev", "rocm-hip"),
+        (ErrorKind::NotFound, Library::Comgr) => install("comgr", "libamd-comgr-dev", "rocm-comgr"),
+        (ErrorKind::NotFound, Library::Hiprtc) => install("hiprtc", "libamdhip64-dev", "rocm-hip"),
+        (ErrorKind::NotFound, Library::Hip) => install("HIP", "libamdhip64-dev", "rocm-hip"),
         (ErrorKind::Unloadable, _) if cfg!(windows) => {
             "reinstall AMD's driver and HIP SDK".to_owned()
         }
-        (ErrorKind::Unloadable, _) => {
-            "run `ldd` on that file, and install what it lacks".to_owned()
+        (ErrorKind::Unloadable, library) => {
+            let failed =
+                library.attempts().iter().find(|a| matches!(a.outcome, Outcome::Failed(_)));
+            let path = failed.map(|attempt| attempt.path.display().to_string()).unwrap_or_default();
+            format!(
+                "install what `ldd '{}'` says it lacks, or else reinstall ROCm",
+                path.replace('\'', r"'\''")
+            )
         }
         (ErrorKind::SearchStarted, _) => "set the search path first thing in `main`".to_owned(),
         _ => "use a release of ROCm 7".to_owned(),
@@ -35,7 +43,7 @@ pub(crate) fn remedy_for(error: &hip_sys::Error) -> String {
 /// How to remove environment variables, given with spaces between them.
 pub(super) fn unset(variables: &str) -> String {
     if cfg!(windows) {
-        format!("run `set {}=`", variables.replace(' ', "=& set "))
+        format!("run `set {}=` in cmd", variables.replace(' ', "=& set "))
     } else {
         format!("run `unset {variables}`")
     }

@@ -41,6 +41,7 @@ pub(super) enum Barrier {
     Mode {
         group: String,
         group_id: u32,
+        admits_group: bool,
     },
     /// A control group's device rules keep us out.
     Policy,
@@ -91,12 +92,15 @@ pub(super) fn exists(path: &str) -> bool {
     root().join(path).exists()
 }
 
-/// The start of a text file. Those in `/sys` fit a page, and `/etc/group` rarely passes the limit.
+/// A text file, unless it is past the limit. Those in `/sys` fit a page, and `/etc/group` rarely
+/// passes it.
 pub(super) fn read_small(path: &Path) -> Option<String> {
-    const MAX_BYTES: u64 = 64 << 10;
+    const MAX_BYTES: usize = 64 << 10;
+    // Opening a pipe would wait for its writer.
+    let file = path.is_file().then(|| File::open(path).ok())??;
     let mut bytes = Vec::new();
-    File::open(path).ok()?.take(MAX_BYTES).read_to_end(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).ok()?;
+    (bytes.len() <= MAX_BYTES).then(|| String::from_utf8_lossy(&bytes).into_owned())
 }
 
 fn cards() -> Vec<Card> {
@@ -136,7 +140,7 @@ pub(super) fn barrier(device: &str) -> Option<Barrier> {
             Barrier::Policy
         }
         io::ErrorKind::PermissionDenied => {
-            let group_id = group_of(&path);
+            let (group_id, admits_group) = group_of(&path).unwrap_or((0, false));
             let groups = read_small(&root().join("etc/group")).unwrap_or_default();
             let named = |line: &str| {
                 let mut fields = line.split(':');
@@ -144,18 +148,21 @@ pub(super) fn barrier(device: &str) -> Option<Barrier> {
                 (fields.nth(1)?.parse() == Ok(group_id)).then(|| name.to_owned())
             };
             let group = groups.lines().find_map(named).unwrap_or_else(|| group_id.to_string());
-            Barrier::Mode { group, group_id }
+            Barrier::Mode { group, group_id, admits_group }
         }
         _ => Barrier::Other(error),
     })
 }
 
+/// A file's group, and whether that may read and write it.
 #[cfg(unix)]
-fn group_of(path: &Path) -> u32 {
-    path.metadata().map_or(0, |metadata| std::os::unix::fs::MetadataExt::gid(&metadata))
+fn group_of(path: &Path) -> Option<(u32, bool)> {
+    use std::os::unix::fs::MetadataExt;
+
+    path.metadata().ok().map(|metadata| (metadata.gid(), metadata.mode() & 0o060 == 0o060))
 }
 
 #[cfg(not(unix))]
-fn group_of(_: &Path) -> u32 {
-    0
+fn group_of(_: &Path) -> Option<(u32, bool)> {
+    None
 }

@@ -73,6 +73,18 @@ mod tests {
     }
 
     #[test]
+    fn a_file_past_the_limit_is_not_read() {
+        let root = tempfile::tempdir().unwrap();
+        for (node, padding) in [(1, 60 << 10), (2, 64 << 10)] {
+            let folder = root.path().join(FOLDER).join(node.to_string());
+            std::fs::create_dir_all(&folder).unwrap();
+            std::fs::write(folder.join("properties"), GPU.to_owned() + &"\n".repeat(padding))
+                .unwrap();
+        }
+        assert_eq!(nodes(root.path()).len(), 1);
+    }
+
+    #[test]
     fn fuzz_any_node_that_is_read_is_well_formed() {
         let scale = std::env::var("HIP_FUZZ_SCALE").map_or(1, |scale| scale.parse().unwrap());
         for seed in 0..2000 * scale {
