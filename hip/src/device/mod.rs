@@ -95,7 +95,8 @@ impl Device {
 
     /// Runs `body` with this as HIP's current device, then puts the previous one back.
     ///
-    /// Only calls into other ROCm libraries need it.
+    /// Only calls into other ROCm libraries need it. With several GPUs, pinned and managed memory
+    /// is not freed meanwhile, since the runtime could free what `body` allocates along with it.
     #[inline]
     pub fn with_current<R>(self, body: impl FnOnce() -> R) -> Result<R> {
         self.health()?;

@@ -21,7 +21,7 @@ thread_local! {
 
 /// Drops `value`, which holds `bytes` of the device's memory, once `stamps` have finished.
 ///
-/// It leaks the value if they fail, if the device is lost, or if the process is exiting.
+/// It leaks the value if they fail, or if the device is lost.
 pub(crate) fn release_after(
     device: Device,
     stamps: &[Stamp],
@@ -34,9 +34,9 @@ pub(crate) fn release_after(
     let ticket = Ticket::new(device, bytes);
     RELEASES.watch(marks, move |finished| {
         let ticket = ticket;
-        if finished {
+        if finished && device.health().is_ok() {
             let _releasing = Releasing(RELEASING.replace(Some(ticket.number)));
-            drop(device.with_current(|| drop(ManuallyDrop::into_inner(value))));
+            drop(ManuallyDrop::into_inner(value));
         }
     });
 }

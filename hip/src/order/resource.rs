@@ -1,5 +1,6 @@
 //! Things that work uses, and claims to use them.
 
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fmt, mem};
@@ -89,9 +90,20 @@ impl Drop for Resource {
                 );
             }
             Owner::Value(value) => {
+                let value = DroppedWhileCurrent(self.device, Some(value));
                 release_after(self.device, ledger::close(&self.slots).stamps(), 0, value)
             }
         }
+    }
+}
+
+/// Drops a value with its device current, or leaks it if the process is exiting.
+struct DroppedWhileCurrent(Device, Option<Box<dyn Send + Sync>>);
+
+impl Drop for DroppedWhileCurrent {
+    fn drop(&mut self) {
+        let value = ManuallyDrop::new(self.1.take());
+        drop(self.0.with_current(|| drop(ManuallyDrop::into_inner(value))));
     }
 }
 

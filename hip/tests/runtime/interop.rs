@@ -111,7 +111,8 @@ fn another_librarys_global_capture_neither_fails_our_work_nor_is_spoiled_by_it()
         let begin = || unsafe { sys::hipStreamBeginCapture(raw, mode) };
         check("hipStreamBeginCapture", gpu.with_current(begin)?)?;
         let ours = stream.upload(&[5u8; 4]).and_then(|buffer| {
-            drop((gpu.pinned::<u8>(4)?, gpu.managed::<u8>(4)?));
+            // Not managed memory, which ROCm 7 refuses to allocate meanwhile, in any mode.
+            drop(gpu.pinned::<u8>(4)?);
             stream.download(&buffer)
         });
         gpu.trim();

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::task::{Context, Waker};
+use std::time::Duration;
 use std::{mem, thread};
 
 use hip::ErrorKind::{DeviceLost, OutOfMemory};
@@ -36,8 +37,8 @@ fn a_gpu_fault_is_reported_once_and_nothing_panics() {
         let mut y = stream.zeros(4).unwrap();
         let wild = DevicePtr::new(std::ptr::without_provenance_mut(0x1000));
         // SAFETY: it is not, but the virtual GPU stops the access and reports a fault.
-        unsafe { saxpy.launch(&stream, Grid::linear(4, 4), (1.0, wild, &mut y, 4)) }.unwrap();
-        let first = stream.synchronize().unwrap_err();
+        let launched = unsafe { saxpy.launch(&stream, Grid::linear(4, 4), (1.0, wild, &mut y, 4)) };
+        let first = launched.and_then(|()| stream.synchronize()).unwrap_err();
         assert_refused(stream.download(&y), DeviceLost, first.message());
         drop((y, saxpy, stream));
         gpu.trim();
@@ -66,6 +67,39 @@ fn a_full_gpu_frees_its_cache_and_recovers() {
         assert_refused(gpu.pinned::<u8>(4096), OutOfMemory, "4096 bytes");
         virtual_gpu::fail_host_allocations(0);
         gpu.pinned::<u8>(4096).unwrap();
+    });
+}
+
+#[test]
+fn freeing_pinned_memory_spares_the_next_owner_of_its_address() {
+    virtual_gpu::isolated().options("slow-free").run(|| {
+        // Large enough for a mapping of its own, which the next one of this size takes over.
+        const BYTES: usize = 64 << 20;
+        let gpu = Device::best();
+        let stream = gpu.stream().unwrap();
+        let pinned = gpu.pinned::<u8>(BYTES).unwrap();
+        let (address, before) = (pinned.ptr().get(), virtual_gpu::counts().allocations);
+        drop(pinned);
+        while virtual_gpu::counts().allocations == before {
+            thread::yield_now();
+        }
+        thread::sleep(Duration::from_millis(10));
+        let buffer = stream.alloc::<u8>(BYTES).unwrap();
+        gpu.trim();
+        assert_eq!(virtual_gpu::counts().allocations, before, "{address:?}, {:?}", buffer.ptr());
+    });
+}
+
+#[test]
+fn pinned_memory_dropped_inside_a_foreign_call_is_freed_later() {
+    virtual_gpu::isolated().run(|| {
+        let gpu = Device::best();
+        let [first, second] = [(); 2].map(|()| gpu.pinned::<u8>(4096).unwrap());
+        let before = virtual_gpu::counts().allocations;
+        gpu.with_current(|| (drop(first), gpu.trim())).unwrap();
+        drop(second);
+        gpu.trim();
+        assert_eq!(virtual_gpu::counts().allocations, before - 2);
     });
 }
 

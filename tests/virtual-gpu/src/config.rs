@@ -19,6 +19,7 @@ pub static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
         *match name {
             "skip" => &mut options.skip,
             "spin" => &mut options.spin,
+            "slow-free" => &mut options.slow_free,
             "trace" => &mut options.trace,
             "report-faults" => &mut options.report_faults,
             "crash-on-init" => &mut options.crash_on_init,
@@ -35,6 +36,8 @@ pub struct Options {
     pub skip: bool,
     /// A wait that HIP asks to be active holds a core, as it does in AMD's runtime.
     pub spin: bool,
+    /// A free returns 50 ms after its address can be given out again.
+    pub slow_free: bool,
     /// Each dispatch is printed.
     pub trace: bool,
     /// A stray access goes to HIP's fault handler, if it has one, instead of ending the process.

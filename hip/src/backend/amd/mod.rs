@@ -3,6 +3,7 @@
 mod copy;
 mod current;
 mod exit;
+mod host_free;
 pub(crate) mod probe;
 mod relaxed;
 mod status;
@@ -38,11 +39,31 @@ pub(crate) struct Amd {
     /// Which other ordinals' memory has been opened to this device, or could not be.
     peers: Mutex<BTreeMap<c_int, bool>>,
     streams: Mutex<StreamPool>,
+    /// Pinned and managed memory that is freed at the next gap between allocations.
+    unfreed: Mutex<Vec<Allocation>>,
 }
 
 impl Amd {
     fn new(ordinal: c_int, count: c_int) -> Self {
-        Self { ordinal, alone: count == 1, peers: Mutex::default(), streams: Mutex::default() }
+        let (peers, streams, unfreed) = Default::default();
+        Self { ordinal, alone: count == 1, peers, streams, unfreed }
+    }
+
+    #[inline]
+    fn allocating(&self) -> Option<impl Sized> {
+        (!self.alone).then(host_free::allocating)
+    }
+
+    /// # Safety
+    /// The back-end contract, and no other thread is allocating unless that is harmless.
+    unsafe fn free_now(&self, Allocation { handle, kind, .. }: Allocation) {
+        // SAFETY: the caller's contract; each kind is freed by its own call.
+        self.release(|| unsafe {
+            match kind {
+                MemoryKind::Pinned => call!(hipHostFree(handle.0)),
+                MemoryKind::Device | MemoryKind::Managed => call!(hipFree(handle.0)),
+            }
+        });
     }
 
     #[inline]
@@ -97,7 +118,7 @@ fn symbol(name: &str) -> Result<CString> {
 impl Backend for Amd {
     #[inline]
     fn with_current(&self, body: &mut dyn FnMut()) -> Result<()> {
-        let _current = self.enter()?;
+        let (_current, _allocating) = (self.enter()?, self.allocating());
         body();
         Ok(())
     }
@@ -126,6 +147,7 @@ impl Backend for Amd {
     }
 
     fn allocate(&self, kind: MemoryKind, bytes: usize) -> Result<Allocation> {
+        let _allocating = self.allocating();
         // SAFETY: each call writes one pointer.
         let handle = self.create(|out| unsafe {
             match kind {
@@ -141,14 +163,26 @@ impl Backend for Amd {
         Ok(Allocation { handle, start: DevicePtr::new(handle.0.cast()), bytes, kind })
     }
 
-    unsafe fn free(&self, Allocation { handle, kind, .. }: Allocation) {
-        // SAFETY: the back-end contract; each kind is freed by its own call.
-        self.release(|| unsafe {
-            match kind {
-                MemoryKind::Pinned => call!(hipHostFree(handle.0)),
-                MemoryKind::Device | MemoryKind::Managed => call!(hipFree(handle.0)),
+    unsafe fn free(&self, allocation: Allocation) {
+        let mut unfreed = lock(&self.unfreed);
+        if self.alone || allocation.kind == MemoryKind::Device {
+            // SAFETY: the back-end contract. This memory has one GPU, so it is freed only once.
+            unsafe { self.free_now(allocation) };
+        } else {
+            unfreed.push(allocation);
+        }
+        if !unfreed.is_empty() {
+            // Freeing waits for every stream. Most of that is over before others are kept out.
+            // Unlike this, `hipDeviceSynchronize` would spoil any capture that is under way.
+            if let Ok(decoy) = self.allocate(MemoryKind::Device, 1) {
+                // SAFETY: nothing has used it.
+                unsafe { self.free_now(decoy) };
             }
-        });
+            if let Some(_freeing) = host_free::freeing() {
+                // SAFETY: the back-end contract held for each, and nothing is allocating.
+                unfreed.drain(..).for_each(|allocation| unsafe { self.free_now(allocation) });
+            }
+        }
     }
 
     unsafe fn copy(&self, stream: Handle, rows: Rows) -> Result<()> {
@@ -324,6 +358,8 @@ impl Backend for Amd {
 
     unsafe fn global(&self, module: Handle, info: &GlobalInfo) -> Result<DevicePtr<u8>> {
         let (name, mut bytes) = (symbol(&info.name)?, 0);
+        // The runtime files the variable among its allocations.
+        let _allocating = self.allocating();
         // SAFETY: the back-end contract; the call writes one pointer and one size.
         let address = self.create(|out| unsafe {
             call!(hipModuleGetGlobal(out, &mut bytes, module.0.cast(), name.as_ptr()))

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
 
 use super::pool::{Charge, can_reach};
 use super::{Agent, INVALID_ARGUMENT, OUT_OF_RESOURCES, Out, Pool, SUCCESS, Status, array, give};
 use crate::address_space::{self, Kind, Pages, Region};
+use crate::config::OPTIONS;
 
 /// New device memory starts with up to this many bytes of junk, so that a missing fill shows.
 const JUNK_BYTES: usize = 1 << 20;
@@ -41,10 +44,14 @@ extern "C" fn hsa_amd_memory_pool_allocate(
 
 #[unsafe(no_mangle)]
 extern "C" fn hsa_amd_memory_pool_free(address: u64) -> Status {
-    let Some(_freed) = ALLOCATIONS.lock().unwrap().remove(&address) else {
+    let Some(freed) = ALLOCATIONS.lock().unwrap().remove(&address) else {
         return if address == 0 { SUCCESS } else { INVALID_ARGUMENT };
     };
     address_space::remove(address);
+    drop(freed);
+    if OPTIONS.slow_free {
+        thread::sleep(Duration::from_millis(50));
+    }
     SUCCESS
 }
 
