@@ -92,7 +92,8 @@ impl Timeline {
     }
 
     pub(super) fn note_finished(&self, seq: u64) {
-        self.finished.fetch_max(seq, Release);
+        // Not `fetch_max`, whose ordering ThreadSanitizer cannot see.
+        let _ = self.finished.fetch_update(Release, Relaxed, |known| (known < seq).then_some(seq));
     }
 
     pub(crate) fn stamp(self: &Arc<Self>, seq: u64) -> Stamp {
