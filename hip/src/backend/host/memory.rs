@@ -7,10 +7,10 @@ use std::{ptr, slice};
 use bytemuck::Pod;
 
 use crate::backend::{ALIGNMENT, Allocation, Handle, MemoryKind, Rows, Word};
-use crate::host::parallel_for;
+use crate::host::{parallel_for, threads};
 use crate::{DevicePtr, Error, ErrorKind, Result};
 
-/// The bytes that one thread copies or fills at a time.
+/// The fewest bytes that are worth a thread.
 const SHARE: usize = 512 << 10;
 
 // Aligning by hand lets the allocator hand out fresh pages without writing zeros over them.
@@ -39,11 +39,13 @@ pub(super) unsafe fn free(allocation: Allocation) {
     }
 }
 
-/// Covers `0..len` with ranges of up to `step`, in parallel.
-fn in_shares(len: usize, step: usize, task: impl Fn(Range<usize>) + Sync) {
-    if len <= 2 * step {
+/// Covers `0..len` with ranges of at least `least`, in parallel.
+fn in_shares(len: usize, least: usize, task: impl Fn(Range<usize>) + Sync) {
+    if len <= 2 * least {
         return task(0..len);
     }
+    // One share for each thread: only on a long range does `memcpy` bypass the cache.
+    let step = len.div_ceil(threads()).max(least);
     parallel_for(len.div_ceil(step), |share| task(share * step..len.min((share + 1) * step)));
 }
 
