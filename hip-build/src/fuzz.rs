@@ -26,7 +26,11 @@ extern "C" { __hip_mark_global void __hip_mark_bounds(256, 2) one(const Plain* i
     for (int j = i; j < n; j += blockDim.x) printf("%f", sum);
 } }
 # 40 "other.h" 1
-template <typename T> __hip_mark_global void two(T* out) { extern __hip_mark_shared T s[]; __syncthreads(); }
+template <typename T> __hip_mark_global void two(T* out) {
+    extern __hip_mark_shared T s[];
+    volatile T* v = (T*)&s;
+    while (*out) v[0] = v[1] + [&] { return __any(v[2]); }();
+}
 template __hip_mark_global void two<float>(float*);
 "#;
 
@@ -39,7 +43,7 @@ fn digest(text: &str) -> crate::error::Result<usize> {
         let mut kernels = signature::list(&outline, &expanded, &[])?;
         let translation = Translation::new(&expanded, &outline);
         translation.for_probe(&signature::probe(&outline, &expanded, &kernels), false);
-        translation.code(true, &mut kernels, "table");
+        translation.code(&[0, 1], &mut kernels, "table");
         Ok(kernels.len())
     };
     std::thread::scope(|scope| {

@@ -210,7 +210,8 @@ fn instance_suffix(field_types: &[String]) -> String {
 /// A struct with its padding spelled out, since `Pod` allows no other kind.
 fn definition(name: &str, record: &Struct, types: &[String]) -> String {
     let Struct { cpp_name, size, align, .. } = record;
-    let [mut fields, mut parameters, mut values, mut offsets] = [const { String::new() }; 4];
+    let [mut fields, mut parameters, mut values, mut offsets, mut equal] =
+        [const { String::new() }; 5];
     let mut end = 0;
     let members = record.fields.iter().zip(types).map(Some);
     for (index, member) in members.chain([None]).enumerate() {
@@ -224,6 +225,8 @@ fn definition(name: &str, record: &Struct, types: &[String]) -> String {
         let _ = writeln!(fields, "    /// At offset {offset}.\n    pub {field_name}: {ty},");
         let _ = write!(parameters, "{field_name}: {ty}, ");
         let _ = write!(values, "{field_name}, ");
+        // Braces copy the field, which may be unaligned.
+        let _ = write!(equal, " && {{ self.{field_name} }} == {{ other.{field_name} }}");
         let _ = writeln!(
             offsets,
             "    assert!(::core::mem::offset_of!({name}, {field_name}) == {offset});"
@@ -239,7 +242,7 @@ fn definition(name: &str, record: &Struct, types: &[String]) -> String {
     format!(
         "
 /// The C++ struct `{cpp_name}`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 #[repr({repr})]
 pub struct {name} {{
 {fields}}}
@@ -248,6 +251,14 @@ impl {name} {{
     /// Takes every field, in order.
     pub const fn new({parameters}) -> Self {{
         Self {{ {values}}}
+    }}
+}}
+
+/// Ignores the padding, in which a kernel may leave anything.
+impl ::core::cmp::PartialEq for {name} {{
+    #[allow(unused_variables)]
+    fn eq(&self, other: &Self) -> bool {{
+        true{equal}
     }}
 }}
 

@@ -1,6 +1,6 @@
 //! The host's C++ compiler, and the headers that it is given.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -92,12 +92,22 @@ impl Toolchain {
 
     /// Compiles `code` to the object file `path`, and returns that file's bytes.
     pub fn compile(&self, code: &str, path: &Path) -> Result<Vec<u8>> {
-        let source = path.with_extension("cpp");
-        write(&source, code)?;
         let mut output = OsString::from(if self.compiler.is_like_msvc() { "/Fo" } else { "-o" });
         output.push(path);
-        run(self.compiler.to_command().arg("-c").arg(source).arg(output), "check CXX")?;
+        self.run_on(code, path, &output)?;
         fs::read(path).map_err(|cause| Error::io("read", path, &cause))
+    }
+
+    /// Finds the errors that compiling `code` to `path` would, in much less time.
+    pub fn check(&self, code: &str, path: &Path) -> Result<()> {
+        let option = if self.compiler.is_like_msvc() { "/Zs" } else { "-fsyntax-only" };
+        self.run_on(code, path, option.as_ref())
+    }
+
+    fn run_on(&self, code: &str, object: &Path, option: &OsStr) -> Result<()> {
+        let source = object.with_extension("cpp");
+        write(&source, code)?;
+        run(self.compiler.to_command().arg("-c").arg(source).arg(option), "check CXX").map(drop)
     }
 
     /// Makes the static library that the generated Rust links.

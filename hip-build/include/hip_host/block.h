@@ -18,7 +18,8 @@ struct Block {
     uint64_t first;
     uint64_t count;
     const unsigned char* arguments;
-    void* dynamic_shared;
+    unsigned char* shared;
+    uint32_t dynamic_shared_bytes;
     void (*suspend)(const void* fiber, Event);
     void (*suspend_by_jump)(const void* fiber, Event);
     uint32_t leader;
@@ -127,11 +128,44 @@ HIP_HOST_INLINE void wait(Event event) {
 // What an `extern __shared__` array is initialised with, once hip-build has made it a pointer.
 struct DynamicShared {
     template <class T>
-    operator T*() const { return static_cast<T*>(block->dynamic_shared); }
+    operator T*() const { return reinterpret_cast<T*>(block->shared); }
 };
 
 // Sets those that are declared outside any function. hip-build writes it.
 inline void bind_dynamic_shared();
+
+// Large static variables fill the block's shared memory from its end, as a run first meets them.
+constexpr size_t shared_bytes = 64 << 10;
+thread_local size_t free_shared_bytes;
+thread_local uint64_t run_number;
+
+HIP_HOST_INLINE void begin_run(Block* state) {
+    block = state;
+    free_shared_bytes = shared_bytes;
+    run_number++;
+    bind_dynamic_shared();
+}
+
+// The storage of one `__shared__` variable, which has a `Holder` type of its own.
+template <class Holder>
+HIP_HOST_INLINE Holder& shared() {
+    static_assert(sizeof(Holder) <= shared_bytes, "a block has 64 KiB of shared memory");
+    if constexpr (sizeof(Holder) <= 2048 || alignof(Holder) > 256) {
+        static thread_local Holder small;
+        return small;
+    } else {
+        static thread_local Holder* place;
+        static thread_local uint64_t placed_in;
+        if (placed_in != run_number) {
+            const size_t start = (free_shared_bytes - sizeof(Holder)) & ~(alignof(Holder) - 1);
+            if (free_shared_bytes < sizeof(Holder) || start < block->dynamic_shared_bytes)
+                trap("it needs more than 64 KiB of shared memory");
+            place = reinterpret_cast<Holder*>(block->shared + start);
+            free_shared_bytes = start, placed_in = run_number;
+        }
+        return *place;
+    }
+}
 
 }  // namespace hip_host
 

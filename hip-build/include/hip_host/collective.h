@@ -1,6 +1,6 @@
 // Wavefront operations and voting barriers for a whole block at once, for kernels recast as loops.
 //
-// Each function here takes what its namesake takes, and returns one thread's request. `run` then
+// Each function here takes what its namesake takes, and returns one thread's request. `hip_run` then
 // answers all of them. Threads that are absent have returned or taken another branch.
 #pragma once
 
@@ -37,10 +37,11 @@ namespace collective {
 template <class T, int (*source)(int lane, int operand, int width)>
 struct Shuffle {
     using Result = Shuffled<T>;
+    using hip_result_type = Result;
     Result value;
     int operand, width;
 
-    static HIP_HOST_INLINE void run(Threads& threads, Slot<Shuffle>* calls, Slot<Result>* results) {
+    static HIP_HOST_INLINE void hip_run(Threads& threads, Slot<Shuffle>* calls, Slot<Result>* results) {
         for (int rank = 0; rank < threads.count(); rank++) {
             if (!threads.is_present(rank)) continue;
             const Shuffle& call = calls[rank].value;
@@ -73,9 +74,10 @@ enum class Tally { ballot, count, any, none };
 template <int size, Tally tally>
 struct Vote {
     using Result = std::conditional_t<tally == Tally::ballot, unsigned long long, int>;
+    using hip_result_type = Result;
     bool aye;
 
-    static HIP_HOST_INLINE void run(Threads& threads, Slot<Vote>* calls, Slot<Result>* results) {
+    static HIP_HOST_INLINE void hip_run(Threads& threads, Slot<Vote>* calls, Slot<Result>* results) {
         for (int first = 0; first < threads.count(); first += size) {
             const int end = min(first + size, threads.count());
             Result total = 0;

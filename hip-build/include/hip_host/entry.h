@@ -127,8 +127,7 @@ class Launcher<kernel, void (*)(P...) noexcept(is_noexcept)> {
 
     template <unsigned mask>
     static HIP_HOST_INLINE void run_blocks(Block* state, const void* own_fiber) {
-        block = state;
-        bind_dynamic_shared();
+        begin_run(state);
         start(own_fiber, [](P... arguments) HIP_HOST_LAMBDA {
             each_run<mask>(1, [&](Threads threads, unsigned) HIP_HOST_LAMBDA {
                 run_block(threads.size, arguments...);
@@ -156,8 +155,7 @@ class Launcher<kernel, void (*)(P...) noexcept(is_noexcept)> {
 
     template <auto recast, bool fused>
     HIP_HOST_FAST static void loop_blocks(Block* state, const void* own_fiber) {
-        block = state;
-        bind_dynamic_shared();
+        begin_run(state);
         // Tall blocks are usually tiles, which should stay in the cache together.
         const unsigned row_length = state->size[1] * state->size[2] == 1 ? 4096 : 256;
         const unsigned most = fused ? max(row_length / state->size[0], 1u) : 1;

@@ -26,7 +26,7 @@ struct Uninitialised<T, false> {
 // One thread's value of a variable that outlives its region.
 template <class Declared, class T = std::remove_const_t<Declared>>
 struct Slot : Uninitialised<T> {
-    static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= 1024);
+    static_assert(std::is_trivially_copyable_v<T>);
     using Uninitialised<T>::value;
 
     HIP_HOST_INLINE T& keep(const T& initial) {
@@ -101,6 +101,9 @@ struct Thread {
                 return T(base + from + step);
             else
                 return T(int(std::is_signed_v<T> ? base + from : (base + from) & INT_MAX) + step);
+        } else if constexpr (std::is_integral_v<T> && !std::is_integral_v<std::decay_t<Sum>>) {
+            // Rounding may have lost steps, and later variables count on this one.
+            if (is_surveying()) bases.hold = false;
         }
         return value;
     }

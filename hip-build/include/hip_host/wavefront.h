@@ -36,6 +36,14 @@ inline void exchange(uint64_t word) {
     wait(Event::exchange);
 }
 
+inline void meet_at(uint64_t step) { at(step), exchange(0); }
+
+template <class T>
+inline T&& back_at(uint64_t step, T&& argument) { return at(step), static_cast<T&&>(argument); }
+
+template <class T>
+inline T loaded(T value) { return value; }
+
 // HIP has overloads for int and wider, to which narrow integers are promoted.
 template <class T>
 using Shuffled = std::conditional_t<std::is_integral_v<T> && sizeof(T) < sizeof(int), int, T>;

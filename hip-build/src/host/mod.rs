@@ -1,9 +1,11 @@
 //! The native build: the file's code, lightly rewritten, and a table of entry points.
 
 mod edits;
+mod lockstep;
 mod loops;
 mod positions;
 mod reach;
+mod shared;
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -13,7 +15,7 @@ use self::edits::Edits;
 use self::loops::Recaster;
 use self::reach::Reach;
 use crate::error::{Error, Result};
-use crate::read::{Expanded, Function, MarkKind, Outline, Syntax};
+use crate::read::{Expanded, Function, Outline};
 use crate::signature::{HOST_ROOT, Kernel};
 use crate::sources::quoted;
 use crate::toolchain::Toolchain;
@@ -48,13 +50,7 @@ impl<'a> Translation<'a> {
         for linkage in &outline.linkages {
             edits.replace(linkage.range(), "\"C++\"");
         }
-        for &item in &outline.items {
-            for node in item.descendants().filter(|node| node.is("declaration")) {
-                if node.has_word("extern") && node.has_word("thread_local") {
-                    point_at_dynamic_shared(node, node != item, &mut edits);
-                }
-            }
-        }
+        shared::place(outline, expanded, &mut edits);
         Self { expanded, outline, edits }
     }
 
@@ -88,10 +84,16 @@ impl<'a> Translation<'a> {
         symbol: &str,
         object: &Path,
     ) -> Result<()> {
-        self.warn_of_lockstep();
-        let mut compile = |loops| toolchain.compile(&self.code(loops, kernels, symbol), object);
+        let all: Vec<_> = (0..self.outline.kernels.len()).filter(|_| loops).collect();
+        let mut code = |to_recast: &[usize]| self.code(to_recast, kernels, symbol);
         // The loops assert to the compiler what the recasting assumed, and cannot be used if it objects.
-        let bytes = if loops { compile(true).or_else(|_| compile(false)) } else { compile(false) }?;
+        let bytes = toolchain.compile(&code(&all), object).or_else(|_| {
+            toolchain.check(&code(&[]), object)?;
+            let good = sift(&all, &mut |some| toolchain.check(&code(some), object).is_ok());
+            toolchain
+                .compile(&code(&good), object)
+                .or_else(|_| toolchain.compile(&code(&[]), object))
+        })?;
         let holds = |name: &&str| bytes.windows(name.len()).any(|window| window == name.as_bytes());
         if LOAD_TIME_SECTIONS.iter().any(holds) {
             let file = self.expanded.location(self.expanded.code.len());
@@ -102,9 +104,12 @@ impl<'a> Translation<'a> {
         Ok(())
     }
 
-    pub fn code(&self, loops: bool, kernels: &mut [Kernel], symbol: &str) -> String {
+    /// `to_recast` holds the numbers of the functions that should run as loops if they can.
+    pub fn code(&self, to_recast: &[usize], kernels: &mut [Kernel], symbol: &str) -> String {
         let mut edits = self.edits.clone();
-        positions::track(self.outline, &mut edits);
+        let accesses = lockstep::accesses(self.outline);
+        let lockstep = Reach::new(self.outline, |node| accesses.contains(&node.id()));
+        positions::track(self.outline, &lockstep, &mut edits);
         let waiting =
             Reach::new(self.outline, |node| node.is("identifier") && reach::waits(node.text()));
         let recaster = Recaster::new(self.expanded, self.outline, &self.edits, &waiting);
@@ -118,9 +123,11 @@ impl<'a> Translation<'a> {
             if instances.peek().is_none() {
                 continue;
             }
-            let may_wait = waiting.is_reached_by(function);
-            let recast =
-                loops.then(|| recaster.recast(function, &format!("hip_loops_{number}"))).flatten();
+            let in_step = lockstep.is_reached_by(function);
+            let may_wait = in_step || waiting.is_reached_by(function);
+            let recast = (to_recast.contains(&number) && !in_step)
+                .then(|| recaster.recast(function, &format!("hip_loops_{number}")))
+                .flatten();
             let header = function.header();
             let bounds = function.bounds.unwrap_or("(1024)");
             let mut added = format!(
@@ -204,30 +211,15 @@ impl<'a> Translation<'a> {
             "{system}\n{INLINE}\nnamespace {{ namespace hip_kernels {{\n{code}\n{inside}\n}} }}\n{outside}\n"
         )
     }
+}
 
-    /// Old reductions skip the last barriers and trust a wavefront's lanes to run in step.
-    fn warn_of_lockstep(&self) {
-        let volatile =
-            Reach::new(self.outline, |node| node.is("type_qualifier") && node.text() == "volatile");
-        for kernel in &self.outline.kernels {
-            let shares = self
-                .expanded
-                .marks_in(kernel.body.range())
-                .iter()
-                .any(|mark| mark.kind == MarkKind::Shared);
-            if shares
-                && volatile.is_reached_by(kernel)
-                && !kernel.body.names().any(|name| name == "__threadfence")
-            {
-                println!(
-                    "cargo::warning={}: `{}` uses `volatile` and shared memory; if it counts on lanes running \
-                     in step, it is wrong on the host and needs __syncthreads() or shuffles",
-                    self.expanded.location(kernel.name.start()),
-                    kernel.path
-                );
-            }
-        }
+/// The `suspects` that pass, found by halving. Together they have failed.
+fn sift(suspects: &[usize], pass: &mut impl FnMut(&[usize]) -> bool) -> Vec<usize> {
+    if suspects.len() < 2 {
+        return Vec::new();
     }
+    let (first, second) = suspects.split_at(suspects.len() / 2);
+    [first, second].map(|half| if pass(half) { half.to_vec() } else { sift(half, pass) }).concat()
 }
 
 /// The namespaces that a kernel's definition stands in, with a trailing `::`.
@@ -245,23 +237,4 @@ fn parameter_rows(kernel: &Kernel) -> String {
         }
     });
     rows.collect()
-}
-
-/// Turns `extern __shared__ T name[];` into a pointer to the launch's shared memory.
-fn point_at_dynamic_shared(declaration: Syntax<'_>, in_function: bool, edits: &mut Edits) {
-    for word in declaration.children() {
-        if word.text() == "extern" || word.text() == "thread_local" && in_function {
-            edits.replace(word.range(), "");
-        }
-    }
-    for declarator in declaration.fields("declarator") {
-        let array = declarator.layers().filter(|layer| layer.is("array_declarator")).last();
-        let (Some(array), Some(name)) = (array, declarator.declared_name()) else { continue };
-        if in_function {
-            edits.replace(array.range(), format!("(*const {})", name.text()));
-            edits.insert(declarator.end(), " = hip_host::DynamicShared()");
-        } else {
-            edits.replace(array.range(), format!("(*{})", name.text()));
-        }
-    }
 }

@@ -21,7 +21,7 @@ pub(super) fn waits(name: &str) -> bool {
 
 /// The names through which code reaches something of interest.
 pub(super) struct Reach<'a> {
-    is_seed: Box<dyn Fn(Syntax<'_>) -> bool>,
+    is_seed: Box<dyn Fn(Syntax<'_>) -> bool + 'a>,
     names: HashSet<&'a str>,
     /// Whether code can reach it while naming nothing.
     everywhere: bool,
@@ -31,7 +31,7 @@ pub(super) struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     /// `is_seed` picks the nodes of interest.
-    pub fn new(outline: &Outline<'a>, is_seed: impl Fn(Syntax<'_>) -> bool + 'static) -> Self {
+    pub fn new(outline: &Outline<'a>, is_seed: impl Fn(Syntax<'_>) -> bool + 'a) -> Self {
         let mut reach = Self {
             is_seed: Box::new(is_seed),
             names: HashSet::new(),
@@ -46,9 +46,9 @@ impl<'a> Reach<'a> {
         let mut pending = Vec::new();
         for (index, item) in items.iter().enumerate() {
             for node in item.descendants() {
-                if (reach.is_seed)(node) {
+                if reach.is_seed(node) {
                     pending.push(index);
-                } else if is_name(node) {
+                } else if node.is_name() {
                     users.entry(node.text()).or_default().push(index);
                 }
             }
@@ -69,10 +69,18 @@ impl<'a> Reach<'a> {
         reach
     }
 
+    pub fn is_seed(&self, node: Syntax<'_>) -> bool {
+        (self.is_seed)(node)
+    }
+
+    pub fn is_reached_through_types(&self) -> bool {
+        self.through_types
+    }
+
     /// Whether `code` is, or names, something that reaches a seed.
     pub fn is_named_in(&self, code: Syntax<'_>) -> bool {
         code.descendants()
-            .any(|node| (self.is_seed)(node) || is_name(node) && self.names.contains(node.text()))
+            .any(|node| self.is_seed(node) || node.is_name() && self.names.contains(node.text()))
     }
 
     /// Whether a kernel may reach a seed by a way that no name in its body shows.
@@ -97,16 +105,12 @@ impl<'a> Reach<'a> {
             || kernel
                 .body
                 .descendants()
-                .any(|node| is_name(node) && self.names.contains(node.text()))
+                .any(|node| node.is_name() && self.names.contains(node.text()))
     }
 
     pub fn is_reached_by(&self, kernel: &Function<'_>) -> bool {
         self.is_hidden_from(kernel) || self.is_named_in(kernel.body)
     }
-}
-
-fn is_name(node: Syntax<'_>) -> bool {
-    node.kind().ends_with("identifier") && !node.is("qualified_identifier")
 }
 
 /// Whether `item` defines a function that is outside any class or namespace qualifier.

@@ -168,15 +168,13 @@ impl<'a> Reader<'a> {
                 self.outline.instances.push((path, item.start()));
             }
         } else if item.has_word("extern") && item.has_word("thread_local") {
-            let names = declarators.iter().filter_map(|declarator| declarator.declared_name());
-            self.outline
-                .dynamic_shared
-                .extend(names.map(|name| format!("{prefix}{}", name.text())));
+            let names = item.declared_names().into_iter();
+            self.outline.dynamic_shared.extend(names.map(|name| format!("{prefix}{name}")));
         } else if has(MarkKind::Device) && !has(MarkKind::Shared) && item.is("declaration") {
             let is_defined = |declarator: &Syntax<'_>| {
                 !item.has_word("extern") || declarator.is("init_declarator")
             };
-            let variables = declarators.iter().filter(|d| !declares_function(**d) && is_defined(d));
+            let variables = declarators.iter().filter(|d| !d.declares_function() && is_defined(d));
             let names = variables.filter_map(|declarator| declarator.declared_name());
             self.outline.globals.extend(names.map(|name| format!("{prefix}{}", name.tidy())));
         }
@@ -221,7 +219,7 @@ impl<'a> Reader<'a> {
                     !declarators.is_empty() || !member.field("type").is_some_and(is_anonymous);
                 is_plain &= !member.children().iter().any(|part| part.is("bitfield_clause"));
                 for declarator in
-                    declarators.into_iter().filter(|declarator| !declares_function(*declarator))
+                    declarators.into_iter().filter(|declarator| !declarator.declares_function())
                 {
                     is_plain &= is_public && !declarator.is("reference_declarator");
                     fields.push(Member::new(member, Some(declarator)));
@@ -232,10 +230,4 @@ impl<'a> Reader<'a> {
             self.outline.records.push(Record { path, template, fields, at: specifier.start() });
         }
     }
-}
-
-/// Tells `f(int)` from `(*f)(int)`: the layer next to the name decides.
-fn declares_function(declarator: Syntax<'_>) -> bool {
-    let layers = declarator.layers().filter(|layer| layer.kind().ends_with("declarator"));
-    layers.last().is_some_and(|layer| layer.is("function_declarator"))
 }

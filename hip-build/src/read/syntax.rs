@@ -67,6 +67,11 @@ impl<'a> Syntax<'a> {
         Self { node, ..self }
     }
 
+    /// Tells the nodes of one tree apart.
+    pub fn id(self) -> usize {
+        self.node.id()
+    }
+
     pub fn kind(self) -> &'a str {
         self.node.kind()
     }
@@ -163,6 +168,29 @@ impl<'a> Syntax<'a> {
         self.descendants().filter(is_name).map(Self::text)
     }
 
+    /// Whether this is one word that names something, which may be a member.
+    pub fn is_name(self) -> bool {
+        self.kind().ends_with("identifier") && !self.is("qualified_identifier")
+    }
+
+    /// The `x` of `&x`.
+    pub fn addressed(self) -> Option<Self> {
+        let is_address = self.is("pointer_expression") && self.field_text("operator") == "&";
+        self.field("argument").filter(|_| is_address)
+    }
+
+    /// The variable that an lvalue is part of: `v` in `(v.a).b`.
+    pub fn owner(self) -> Option<Self> {
+        let lvalue = self.without_parentheses();
+        match lvalue.kind() {
+            "identifier" => Some(lvalue),
+            "field_expression" if lvalue.field_text("operator") == "." => {
+                lvalue.field("argument")?.owner()
+            }
+            _ => None,
+        }
+    }
+
     /// Whether this names a built-in type, such as `float`, `unsigned` or `size_t`.
     pub fn is_number_type(self) -> bool {
         matches!(self.kind(), "primitive_type" | "sized_type_specifier")
@@ -201,6 +229,18 @@ impl<'a> Syntax<'a> {
     /// The name at the heart of a declarator, unless it is abstract.
     pub fn declared_name(self) -> Option<Self> {
         self.layers().last().filter(|name| !name.kind().ends_with("declarator"))
+    }
+
+    /// The names in a declaration's declarators.
+    pub fn declared_names(self) -> Vec<&'a str> {
+        let declarators = self.fields("declarator").into_iter();
+        declarators.filter_map(Self::declared_name).map(Self::text).collect()
+    }
+
+    /// Tells the declarator `f(int)` from `(*f)(int)`: the layer next to the name decides.
+    pub fn declares_function(self) -> bool {
+        let layers = self.layers().filter(|layer| layer.kind().ends_with("declarator"));
+        layers.last().is_some_and(|layer| layer.is("function_declarator"))
     }
 
     /// The last part of a name, without template arguments: `c` in `a::b.c<d>`.

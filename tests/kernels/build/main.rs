@@ -11,7 +11,12 @@ use hip_build::Build;
 fn main() {
     println!("cargo::rustc-env=BUILD_MACHINE={}", env::var("HOST").expect("Cargo sets it"));
 
-    let algorithms = ["kernels/classic.hip", "kernels/algorithms.hip", "kernels/control.hip"];
+    let algorithms = [
+        "kernels/classic.hip",
+        "kernels/algorithms.hip",
+        "kernels/control.hip",
+        "kernels/hazards.hip",
+    ];
     Build::new().files(algorithms).compile("algorithms");
     Build::new().files(algorithms).loops(false).compile("algorithms_on_fibers");
 

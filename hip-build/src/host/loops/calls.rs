@@ -3,13 +3,13 @@
 //! Such a call is made in three steps. Each thread evaluates its arguments into a slot; the callee
 //! runs once, for the whole block; and the statement goes on with each thread's result. The first
 //! step calls a twin of the callee with the same parameters, so the compiler deduces and converts
-//! as it would have. The twin returns the arguments, in a struct whose `run` is the recast body.
+//! as it would have. The twin returns the arguments, in a struct whose `hip_run` is the recast body.
 
 use std::fmt::Write;
 
+use super::Writer;
 use super::purity::{Purity, Variable};
 use super::regions::LAMBDA;
-use super::{INDICES, Writer};
 use crate::read::{Function, Syntax};
 
 /// The built-in functions that have a twin in include/hip_host/collective.h.
@@ -118,11 +118,11 @@ impl<'a> Writer<'a> {
              using {gather}_call = decltype({gather}({{}}, std::declval<hip_host::Thread&>()));"
         );
         let calls = self.slots(&format!("{gather}_call"));
-        let results = self.slots(&format!("typename {gather}_call::Result"));
+        let results = self.slots(&format!("typename {gather}_call::hip_result_type"));
         self.open_region(false);
         self.add_code(&format!("{calls}[hip_thread.rank].keep({gather}(threadIdx, hip_thread));"));
         self.close_region();
-        let _ = writeln!(self.code, "{gather}_call::run(hip_threads, {calls}, {results});");
+        let _ = writeln!(self.code, "{gather}_call::hip_run(hip_threads, {calls}, {results});");
         self.edits
             .replace(call.range(), format!("hip_host::copy({results}[hip_thread.rank].value)"));
         Some(())
@@ -214,11 +214,12 @@ impl<'a> Writer<'a> {
         self.scope(function.body, false)?;
         Some(format!(
             "{}HIP_INLINE inline auto {name}{} {{\n{types}using hip_result = hip_host::Returned<{result}>;\n\
-             struct hip_call {{ using Result = hip_result; {fields}\n\
-             HIP_INLINE static void run(hip_host::Threads& hip_threads, hip_host::Slot<hip_call>* hip_calls, \
-             hip_host::Slot<hip_result>* hip_results) {{\n{INDICES}{}}} }};\nreturn hip_call{{{values}}}; }}\n",
+             struct hip_call {{ using hip_result_type = hip_result; {fields}\n\
+             HIP_INLINE static void hip_run(hip_host::Threads& hip_threads, hip_host::Slot<hip_call>* hip_calls, \
+             hip_host::Slot<hip_result>* hip_results) {{\n{}{}}} }};\nreturn hip_call{{{values}}}; }}\n",
             function.header(),
             function.parameters.text(),
+            self.preamble(),
             self.code,
         ))
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::Writer;
+use super::linear::Slope;
 use super::purity::{Pure, Purity, Variable};
 use super::regions::LAMBDA;
 use crate::read::Syntax;
@@ -96,8 +97,11 @@ impl<'a> Writer<'a> {
     /// Declares storage for a value of each thread, and returns its name.
     pub fn slots(&mut self, ty: &str) -> String {
         let slots = self.fresh_name();
-        let _ = writeln!(self.code, "hip_host::Slot<{ty}> {slots}[1024];");
-        self.keeps_state = true;
+        let _ = writeln!(
+            self.code,
+            "hip_host::Slot<{ty}> {slots}[1024]; static_assert(sizeof {slots} <= hip_slot_bytes);"
+        );
+        self.slot_count += 1;
         slots
     }
 
@@ -109,11 +113,7 @@ impl<'a> Writer<'a> {
     /// Moves a type, a constant or shared memory out to where every region sees it.
     pub fn hoist(&mut self, statement: Syntax<'a>) -> Option<()> {
         let declarators = statement.fields("declarator");
-        let mut names: Vec<_> = declarators
-            .iter()
-            .filter_map(|declarator| declarator.declared_name())
-            .map(Syntax::text)
-            .collect();
+        let mut names = statement.declared_names();
         names.extend(statement.field("name").map(Syntax::text));
         let is_out_of_reach = |name| {
             self.variable(name)
@@ -178,8 +178,13 @@ impl<'a> Writer<'a> {
                 if !self.is_changed(name, declared.name.end()..scope_end) =>
             {
                 let source = declared.value()?;
-                variable.slope = self.slope(source);
-                let value = self.counted_up(&temporary, source);
+                let counted = self.counted_up(&temporary, source);
+                variable.slope = match self.slope(source) {
+                    // Only a survey shows that no step is lost to rounding.
+                    Slope::One if counted.is_none() => Slope::Unknown,
+                    slope => slope,
+                };
+                let value = counted.as_ref().unwrap_or(&temporary);
                 let constant = format!(
                     "{proof}{initial}; static_assert(std::is_scalar_v<decltype({temporary})>); const auto {name} = {value};\n"
                 );
@@ -190,7 +195,7 @@ impl<'a> Writer<'a> {
                     self.code += &constant;
                 } else {
                     self.region.code += &constant;
-                    if purity == Purity::Uniform {
+                    if purity == Purity::Uniform && outlives_region {
                         self.region.afterwards += &constant;
                     }
                     variable.restore = constant;
@@ -237,7 +242,16 @@ impl<'a> Writer<'a> {
             declared.has_layer("reference_declarator") || declared.has_layer("function_declarator");
         // A lambda may refer to variables that each region makes anew.
         let holds_lambda = declared.whole.descendants().any(|node| node.is("lambda_expression"));
-        if is_not_data || holds_lambda || declared.declarator.layers().any(has_no_size) {
+        // A slot has only the alignment of the type.
+        let is_aligned = declared
+            .declaration
+            .descendants()
+            .any(|node| node.kind().starts_with("alignas") || node.kind().starts_with("attribute"));
+        if is_not_data
+            || holds_lambda
+            || is_aligned
+            || declared.declarator.layers().any(has_no_size)
+        {
             return None;
         }
         let ty = self.fresh_name();

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::borrows::may_borrow;
 use crate::host::reach::Reach;
 use crate::read::{Function, Outline, Syntax};
 
@@ -13,6 +14,7 @@ pub(super) struct Facts<'a> {
     pub barriers: Reach<'a>,
     /// Code that may spin on a lock.
     pub locking: Reach<'a>,
+    pub borrowing: Reach<'a>,
     /// Names that stand for a built-in type.
     pub number_aliases: HashSet<&'a str>,
     /// The variables at namespace scope that are not constants.
@@ -47,6 +49,7 @@ impl<'a> Facts<'a> {
                 node.is("identifier") && node.text().starts_with("__syncthreads")
             }),
             locking: Reach::new(outline, is_lock),
+            borrowing: Reach::new(outline, may_borrow),
             number_aliases: HashSet::new(),
             mutable_globals: HashSet::new(),
             functions: HashSet::new(),
@@ -67,10 +70,7 @@ impl<'a> Facts<'a> {
 
     fn note(&mut self, item: Syntax<'a>) {
         let declarators = item.fields("declarator");
-        let names = declarators
-            .iter()
-            .filter_map(|declarator| declarator.declared_name())
-            .map(Syntax::text);
+        let names = item.declared_names();
         let ty = item.field("type").map(|ty| {
             if ty.is("type_descriptor") { ty.children().pop().unwrap_or(ty) } else { ty }
         });
@@ -114,9 +114,7 @@ impl<'a> Facts<'a> {
             match node.kind() {
                 "assignment_expression" => targets.extend(node.field("left")),
                 "update_expression" => targets.extend(node.field("argument")),
-                "pointer_expression" if node.field_text("operator") == "&" => {
-                    targets.extend(node.field("argument"))
-                }
+                "pointer_expression" => targets.extend(node.addressed()),
                 "cast_expression" if node.field_text("type").contains('&') => {
                     targets.extend(node.field("value"))
                 }
@@ -138,19 +136,11 @@ impl<'a> Facts<'a> {
                 _ => {}
             }
         }
-        targets.into_iter().filter_map(owner).map(|name| (name.text(), name.start())).collect()
-    }
-}
-
-/// The variable that an lvalue is part of: `v` in `(v.a).b`.
-fn owner(lvalue: Syntax<'_>) -> Option<Syntax<'_>> {
-    let lvalue = lvalue.without_parentheses();
-    match lvalue.kind() {
-        "identifier" => Some(lvalue),
-        "field_expression" if lvalue.field_text("operator") == "." => {
-            owner(lvalue.field("argument")?)
-        }
-        _ => None,
+        targets
+            .into_iter()
+            .filter_map(Syntax::owner)
+            .map(|name| (name.text(), name.start()))
+            .collect()
     }
 }
 
@@ -163,7 +153,6 @@ fn takes_mutable_reference(parameters: Syntax<'_>) -> bool {
 
 fn reads_index_unseen(node: Syntax<'_>) -> bool {
     node.is("identifier") && matches!(node.text(), "trap" | "abort" | "__lane_id")
-        || node.is("qualified_identifier") && node.last_name() == "threadIdx"
 }
 
 fn is_block_bound(node: Syntax<'_>) -> bool {

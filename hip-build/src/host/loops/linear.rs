@@ -45,18 +45,18 @@ impl Writer<'_> {
     }
 
     /// `value`, which was initialised from `source`, in a form that vectorises if it can have one.
-    pub fn counted_up(&mut self, value: &str, source: Syntax<'_>) -> String {
+    pub fn counted_up(&mut self, value: &str, source: Syntax<'_>) -> Option<String> {
         if self.slope(source) != Slope::One
             || !self.region.is_surveyed()
             || self.linear_count == MAX_LINEAR
         {
-            return value.to_owned();
+            return None;
         }
         self.linear_count += 1;
-        format!(
+        Some(format!(
             "hip_thread.linear<{}, decltype({})>({value})",
             self.linear_count - 1,
             source.text()
-        )
+        ))
     }
 }

@@ -12,6 +12,7 @@
 //! cannot show is put to the compiler as `const` or `static_assert`. include/hip_host/loops.h is
 //! the other half.
 
+mod borrows;
 mod calls;
 mod declarations;
 mod facts;
@@ -33,8 +34,9 @@ use crate::read::{Expanded, Function, Outline, Syntax};
 /// Each region repeats the variables before it, so size is limited.
 const MAX_KERNEL_BYTES: usize = 32 << 10;
 
-const INDICES: &str = "const hip_host::Index blockIdx = hip_threads.block, blockDim = hip_threads.size, \
-    gridDim = hip_threads.grid;\n";
+/// The stack that the slots of a kernel may take, and those of each function that it calls. The hip
+/// crate's stack for a block holds all of them.
+const MAX_SLOT_BYTES: [usize; 2] = [12 << 20, 1 << 20];
 
 pub(super) struct Recast {
     pub code: String,
@@ -66,8 +68,9 @@ struct Writer<'a> {
     code: String,
     next_name: usize,
     linear_count: usize,
-    /// Whether a thread keeps anything from one region to the next.
-    keeps_state: bool,
+    slot_count: usize,
+    /// Whether a thread may return before the last region.
+    has_exits: bool,
     twins: Vec<Twin>,
     /// How many calls away from the kernel the function is.
     depth: usize,
@@ -98,7 +101,8 @@ impl<'a> Recaster<'a> {
             code: String::new(),
             next_name: 0,
             linear_count: 0,
-            keeps_state: false,
+            slot_count: 0,
+            has_exits: false,
             twins: Vec::new(),
             depth: 0,
             tail: None,
@@ -111,6 +115,9 @@ impl<'a> Recaster<'a> {
         let names = kernel.members().into_iter().filter_map(|member| member.name);
         writer.parameters(&names.collect::<Vec<_>>(), kernel.body);
         writer.scope(kernel.body, true)?;
+        if writer.slot_count > 0 && self.facts.borrowing.is_reached_by(kernel) {
+            return None;
+        }
 
         let parameters: String = kernel
             .declarations()
@@ -119,14 +126,16 @@ impl<'a> Recaster<'a> {
             .collect();
         let code = format!(
             "{}HIP_INLINE inline void {name}(hip_host::Threads& hip_threads{parameters}) {{\n\
-             {INDICES}hip_threads.publishes_index = {};\n{}}} }}\n",
+             {}hip_threads.publishes_index = {};\n{}}} }}\n",
             kernel.header(),
+            writer.preamble(),
             self.facts.publishes_index(kernel),
             writer.code
         );
         let is_blockless =
             !self.waiting.is_reached_by(kernel) && !self.facts.block_bound.is_reached_by(kernel);
-        Some(Recast { code, fused: is_blockless && !writer.keeps_state, twins: writer.twins })
+        let keeps_state = writer.slot_count > 0 || writer.has_exits;
+        Some(Recast { code, fused: is_blockless && !keeps_state, twins: writer.twins })
     }
 
     /// Whether a copy of the kernel's text, cut into lambdas, means what the original does.
@@ -140,6 +149,7 @@ impl<'a> Recaster<'a> {
             | "gnu_asm_expression"
             | "decltype"
             | "variadic_parameter_declaration" => true,
+            "qualified_identifier" => is_index_name(node.last_name()),
             // The copy would have a variable of its own.
             "declaration" => {
                 node.has_word("static")
@@ -163,6 +173,15 @@ impl<'a> Recaster<'a> {
 }
 
 impl<'a> Writer<'a> {
+    /// What the finished code needs ahead of it.
+    fn preamble(&self) -> String {
+        format!(
+            "const hip_host::Index blockIdx = hip_threads.block, blockDim = hip_threads.size, \
+             gridDim = hip_threads.grid;\nconstexpr size_t hip_slot_bytes = {};\n",
+            MAX_SLOT_BYTES[self.depth.min(1)] / self.slot_count.max(1)
+        )
+    }
+
     fn fresh_name(&mut self) -> String {
         self.next_name += 1;
         format!("hip_{}", self.next_name)
@@ -178,7 +197,7 @@ impl<'a> Writer<'a> {
 
     /// Whether declaring `name` here would change what an earlier name means when it is repeated.
     fn would_shadow(&self, name: &str, own_names: &HashSet<&str>) -> bool {
-        matches!(name, "threadIdx" | "blockIdx" | "blockDim" | "gridDim")
+        is_index_name(name)
             || name.starts_with("hip_")
             || own_names.contains(name)
             || self
@@ -186,4 +205,8 @@ impl<'a> Writer<'a> {
                 .iter()
                 .any(|variable| variable.name == name || variable.uses.contains(name))
     }
+}
+
+fn is_index_name(name: &str) -> bool {
+    matches!(name, "threadIdx" | "blockIdx" | "blockDim" | "gridDim")
 }

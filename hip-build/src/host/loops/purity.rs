@@ -93,10 +93,8 @@ impl Writer<'_> {
                 (is_cast || is_built_in || facts.is_number(callee)).then_some(())?;
                 all(node.field("arguments")?.children())
             }
-            "pointer_expression" if node.field_text("operator") == "&" => {
-                let element = node
-                    .field("argument")
-                    .filter(|argument| argument.is("subscript_expression"))?;
+            "pointer_expression" => {
+                let element = node.addressed().filter(|place| place.is("subscript_expression"))?;
                 all([element.field("argument")?]
                     .into_iter()
                     .chain(element.field("indices")?.children())
@@ -104,7 +102,9 @@ impl Writer<'_> {
             }
             "sizeof_expression" => node
                 .names()
-                .all(|name| self.variable(name).is_none_or(|v| v.restore.is_empty()))
+                .all(|name| {
+                    self.variable(name).is_none_or(|v| v.restore.is_empty() && v.purity.is_some())
+                })
                 .then_some(Purity::Early),
             "identifier" | "qualified_identifier" | "field_expression" => {
                 let mut root = node;

@@ -154,7 +154,7 @@ impl<'a> Writer<'a> {
                 (node.children().is_empty() && self.tail.is_none() && !self.in_branch)
                     .then_some(())?;
                 edits.replace(node.range(), "return hip_threads.leave(hip_thread);");
-                (self.region.has_exits, self.keeps_state) = (true, true);
+                (self.region.has_exits, self.has_exits) = (true, true);
             } else if is_plain_global_x(node) {
                 edits.replace(node.range(), GLOBAL_X);
             }

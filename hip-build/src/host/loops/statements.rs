@@ -217,7 +217,7 @@ impl<'a> Writer<'a> {
 
         let body = self.statement_edits(body)?.apply(&self.file.expanded.plain, body.range());
         let counter = format!("hip_thread.advance({name}, {})", stride.text());
-        let counter = self.counted_up(&counter, declared.value()?);
+        let counter = self.counted_up(&counter, declared.value()?).unwrap_or(counter);
         let [first, condition, stride] = [first, condition, stride].map(Syntax::text);
         let _ = writeln!(
             self.region.code,

@@ -110,12 +110,16 @@ fn names_must_lead_to_one_kernel() {
     assert_holds(&error.unwrap_err(), &["one whole line"]);
 }
 
-/// The functor changes `x` in a way that only the compiler can see.
+/// The functor changes `x` in a way that only the compiler can see, and the array of every thread
+/// would not fit the stack. Neither slows the file's other kernel.
 #[test]
 fn a_recasting_that_the_compiler_rejects_is_dropped() {
     let source = "struct Bump { __device__ void operator()(int& x) { x++; } };
-        __global__ void k(int* out) { int x = threadIdx.x; Bump bump; bump(x); __syncthreads(); *out = x; }";
-    assert_holds(&build_with(&[("a.hip", source.as_bytes())], |_| {}).unwrap(), &["run as fibers"]);
+        __global__ void k(int* out) { int x = threadIdx.x; Bump bump; bump(x); __syncthreads(); *out = x; }
+        __global__ void good() { __syncthreads(); }
+        __global__ void roomy(int* out) { int x[4000]; x[*out] = 1; __syncthreads(); *out = x[0]; }";
+    let generated = build_with(&[("a.hip", source.as_bytes())], |_| {}).unwrap();
+    assert_eq!(crate::recasting::left_as_written(&generated), ["k", "roomy"]);
 }
 
 #[test]

@@ -56,6 +56,12 @@ fn structs_and_a_namespaced_global() {
 }
 
 #[test]
+fn structs_are_compared_without_their_padding() {
+    assert_eq!(Limits { __padding_1: [7; 3], ..Limits::new(1, 2) }, Limits::new(1, 2));
+    assert_ne!(Limits::new(1, 3), Limits::new(1, 2));
+}
+
+#[test]
 fn packed_structs_and_struct_templates() {
     for (stream, kernels) in language() {
         let packed = stream.upload(&[Packed::default(), Packed::new(1, 70_000)]).unwrap();

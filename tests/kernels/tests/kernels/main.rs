@@ -26,6 +26,7 @@ mod building;
 mod choice;
 mod control;
 mod faults;
+mod hazards;
 mod language;
 mod library;
 mod recasting;

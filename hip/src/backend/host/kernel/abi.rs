@@ -30,7 +30,9 @@ pub(super) struct Block {
     pub first: u64,
     pub count: u64,
     pub arguments: *const u8,
-    pub dynamic_shared: *mut c_void,
+    /// 64 KiB, which starts with the dynamic shared memory.
+    pub shared: *mut u8,
+    pub dynamic_shared_bytes: u32,
     pub suspend: Suspend,
     /// The same, for a caller that jumps to it and wants to be jumped back to.
     pub suspend_by_jump: Option<Suspend>,

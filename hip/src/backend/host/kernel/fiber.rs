@@ -22,8 +22,9 @@ pub(super) struct Stacks {
     idle: Mutex<Vec<Stack>>,
 }
 
-/// For whole blocks: the variables of all their threads, and the block's dynamic shared memory.
-pub(super) static BLOCK_STACKS: Stacks = Stacks { bytes: 16 << 20, idle: Mutex::new(Vec::new()) };
+/// For whole blocks: the variables of all their threads, and the block's shared memory.
+/// hip-build keeps those variables within 20 MiB.
+pub(super) static BLOCK_STACKS: Stacks = Stacks { bytes: 24 << 20, idle: Mutex::new(Vec::new()) };
 /// For single threads: as much private memory as any GPU allows one. With its guard page it is an
 /// odd number of pages, so that the stacks' tops spread over the TLB's sets.
 pub(super) static THREAD_STACKS: Stacks = Stacks { bytes: 66 * PAGE, idle: Mutex::new(Vec::new()) };

@@ -26,6 +26,7 @@ pub(super) struct Launch {
     pub entry: Entry,
     pub grid: [u32; 3],
     pub size: [u32; 3],
+    pub shared_bytes: u32,
     /// End to end, without alignment.
     pub arguments: SmallVec<[MaybeUninit<u8>; 96]>,
 }
@@ -48,7 +49,14 @@ impl Launch {
         }
         let is_fast = grid.blocks()[0] <= abi::MAX_FAST_BLOCKS && runs_fast_code();
         let entry = if is_fast { kernel.fast } else { kernel.general };
-        Self { name: &kernel.name, entry, grid: grid.blocks(), size: grid.threads(), arguments }
+        Self {
+            name: &kernel.name,
+            entry,
+            grid: grid.blocks(),
+            size: grid.threads(),
+            shared_bytes: grid.shared_bytes,
+            arguments,
+        }
     }
 
     pub fn threads_per_block(&self) -> usize {

@@ -42,7 +42,8 @@ pub(super) unsafe fn run(
             (*block).grid = launch.grid;
             (*block).size = launch.size;
             (*block).arguments = launch.arguments.as_ptr().cast();
-            (*block).dynamic_shared = shared.as_mut_ptr().cast();
+            (*block).shared = shared.as_mut_ptr().cast();
+            (*block).dynamic_shared_bytes = launch.shared_bytes;
             (*block).suspend = fiber::suspend;
             (*block).suspend_by_jump = fiber::SUSPEND_BY_JUMP;
             for blocks in iter::once(first).chain(iter::from_fn(claim)) {
