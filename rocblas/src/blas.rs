@@ -5,9 +5,9 @@ use std::fmt;
 use hip::{Access, Device, Error, ErrorKind, Queue, Result};
 
 use crate::builtin::Builtin;
-use crate::call::Call;
+use crate::call::{Call, Reduce, Reduction};
 use crate::table::Table;
-use crate::vendor::Vendor;
+use crate::vendor::{Vendor, unsupported};
 use crate::{Engine, host};
 
 /// BLAS on one device. Its routines take any stream of that device, or a graph's recorder.
@@ -41,8 +41,8 @@ impl Blas {
     /// tell which and why.
     ///
     /// On a GPU that is rocBLAS if it has kernels for it, and otherwise the built-in kernels. They
-    /// also take single calls that rocBLAS cannot do. Setting up rocBLAS waits for the work that
-    /// the GPU has pending, so make a `Blas` early and keep it.
+    /// also take `nrm2`, and single calls that rocBLAS cannot do. Setting up rocBLAS waits for the
+    /// work that the GPU has pending, so make a `Blas` early and keep it.
     ///
     /// # Errors
     ///
@@ -80,7 +80,7 @@ impl Blas {
             }
             Engine::Host | Engine::Builtin => {
                 let message = format!("the {engine} engine does not run on {device}");
-                return Err(Error::new(ErrorKind::Unsupported, message));
+                return Err(unsupported(message));
             }
         };
         Ok(Self::of(device, engines, "the caller chose it".into()))
@@ -160,8 +160,14 @@ impl Blas {
             }
             Engines::Rocblas(vendor, fallback) => {
                 let table = Table::upload(queue, call)?;
-                // SAFETY: as above.
-                match (unsafe { vendor.submit(queue, accesses, call, &table) }, fallback) {
+                let result = match call {
+                    Call::Reduce(Reduce { kind: Reduction::Nrm2, .. }) if fallback.is_some() => {
+                        Err(unsupported("rocBLAS's nrm2 overflows and underflows"))
+                    }
+                    // SAFETY: as above.
+                    _ => unsafe { vendor.submit(queue, accesses, call, &table) },
+                };
+                match (result, fallback) {
                     (Err(why), Some(builtin)) if why.kind() == ErrorKind::Unsupported => {
                         Builtin::check_compiler().map_err(|missing| neither(&why, &missing))?;
                         log::debug!("using a built-in kernel for one call: {}", why.message());

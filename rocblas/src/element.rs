@@ -159,6 +159,21 @@ pub(crate) mod sealed {
 
 /// What a matrix or vector can hold: `f16`, `bf16`, `f32`, `f64`, `i8`, `i32`, `Complex32` and
 /// `Complex64`.
+///
+/// The engines trust a type's size, so no other can join these:
+///
+/// ```compile_fail,E0277
+/// #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+/// #[repr(transparent)]
+/// struct Byte(u8);
+/// impl rocblas::Element for Byte {}
+/// ```
+///
+/// ```
+/// #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+/// #[repr(transparent)]
+/// struct Byte(u8);
+/// ```
 pub trait Element: sealed::Element + Pod + PartialEq + Debug + Send + Sync {}
 
 /// The types that every routine takes: `f32`, `f64`, `Complex32` and `Complex64`.

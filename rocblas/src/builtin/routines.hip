@@ -17,14 +17,16 @@ INLINE Real square(Complex<Real> x) { return x.re * x.re + x.im * x.im; }
 INLINE float root(float x) { return __builtin_sqrtf(x); }
 INLINE double root(double x) { return __builtin_sqrt(x); }
 
+INLINE Real scaled(Real x, Real factor) { return x * factor; }
+INLINE Complex<Real> scaled(Complex<Real> x, Real factor) { return {x.re * factor, x.im * factor}; }
+
 INLINE Real divide(Real a, Real b) { return a / b; }
 INLINE Complex<Real> divide(Complex<Real> a, Complex<Real> b) {
-    // Scaled first, or the square of b could overflow or vanish.
-    Real scale = magnitude(b);
+    // Scaled so that its larger part is 1, b can be squared.
+    Real scale = magnitude(magnitude(b.re) > magnitude(b.im) ? b.re : b.im);
     Complex<Real> unit = {b.re / scale, -b.im / scale};
-    Complex<Real> product = a * unit;
-    Real divisor = square(unit) * scale;
-    return {product.re / divisor, product.im / divisor};
+    Complex<Real> product = a * scaled(unit, 1 / square(unit));
+    return {product.re / scale, product.im / scale};
 }
 
 // Element by element: geam in the plain mode, and axpy, scal, copy and swap.
@@ -47,16 +49,36 @@ KERNEL void map(Arguments args) {
     *c = value;
 }
 
+// nrm2 sorts elements into three ranges, which meet at 1 / EDGE and EDGE. It scales those of the
+// outer two inwards by STEP, so that no square overflows or vanishes.
+enum Range : u64 { SMALL, MEDIUM, LARGE };
+constexpr Real EDGE = Real(sizeof(Real) == 4 ? 0x1p44 : 0x1p352), STEP = EDGE * EDGE;
+
+INLINE Real scale_of(u64 range) { return range == SMALL ? STEP : range == LARGE ? 1 / STEP : 1; }
+
+// Rescales a sum of squares for a range that is no lower than its own.
+INLINE Real raised(Real squares, u64 from, u64 to) {
+    Real factor = from == to ? 1 : from + 1 == to ? 1 / STEP : 0;
+    return squares * factor * factor;
+}
+
 // What is known of some elements. Each mode uses only its own fields.
 struct Partial {
     Sum dot;
     Real real;
-    u64 position; // Of the greatest element, from 1; zero if there is none.
+    union {
+        u64 position; // Of the greatest element, from 1; zero if there is none.
+        u64 range;    // Of the greatest element, which `real` is scaled for.
+    };
 };
 static_assert(sizeof(Partial) <= 32, "mod.rs allots this much to a partial");
 
 INLINE void merge(Mode mode, Partial& into, const Partial& other) {
-    if (mode != IAMAX) {
+    if (mode == NRM2) {
+        u64 range = into.range > other.range ? into.range : other.range;
+        into.real = raised(into.real, into.range, range) + raised(other.real, other.range, range);
+        into.range = range;
+    } else if (mode != IAMAX) {
         into.dot = into.dot + other.dot;
         into.real += other.real;
     } else if (other.position != 0 &&
@@ -83,7 +105,11 @@ KERNEL void reduce(Arguments args) {
     Partial mine = {};
     for (u64 i = blockIdx.x * THREADS + threadIdx.x; i < args.m; i += args.n * THREADS) {
         Sum x = args.a.get<Sum>(i, 0);
-        Partial one = {{}, args.mode == NRM2 ? square(x) : magnitude(x), i + 1};
+        Partial one = {{}, magnitude(x), {i + 1}};
+        if (args.mode == NRM2) {
+            one.range = one.real < 1 / EDGE ? SMALL : one.real > EDGE ? LARGE : MEDIUM;
+            one.real = square(scaled(x, scale_of(one.range)));
+        }
         if (args.mode == DOT) one.dot = x * args.b.get<Sum>(i, 0);
         // A NaN compares with nothing, so it would hide the elements merged after it.
         if (args.mode == IAMAX && one.real != one.real) one.real = -1;
@@ -100,7 +126,7 @@ KERNEL void finish(Arguments args) {
     merge_block(args.mode, mine);
     if (threadIdx.x != 0) return;
     if (args.mode == DOT) *(Sum*)args.c.first = mine.dot;
-    if (args.mode == NRM2) *(Real*)args.c.first = root(mine.real);
+    if (args.mode == NRM2) *(Real*)args.c.first = root(mine.real) / scale_of(mine.range);
     if (args.mode == ASUM) *(Real*)args.c.first = mine.real;
     if (args.mode == IAMAX) *(u64*)args.c.first = mine.position;
 }

@@ -43,7 +43,8 @@ impl Blas {
 
     /// The Euclidean norm. It waits for the result.
     ///
-    /// On a GPU the squares are summed unscaled, so they must not overflow or vanish.
+    /// The squares are scaled, so they neither overflow nor vanish. rocBLAS does not scale them,
+    /// and so computes this only if the caller [chose](Self::with_engine) it.
     pub fn nrm2<'a, T: Scalar>(
         &mut self,
         stream: &Stream,

@@ -164,13 +164,16 @@ fn generic_kernels_are_reported_and_both_engines_offered() {
 fn gpus_of_two_architectures_both_get_work() {
     virtual_gpu::isolated().gpus("gfx906;gfx900").options("skip").run(|| {
         let gpus: Vec<_> = test_support::gpus();
-        for &gpu in &gpus {
+        // The second's first call must not spoil the first's later ones.
+        for gpu in [gpus[0], gpus[1], gpus[0]] {
             // Both exist before either computes.
             let blas: Vec<_> = gpus.iter().map(|&gpu| Blas::new(gpu).unwrap()).collect();
             let mut rig = Rig::of(blas.into_iter().find(|blas| blas.device() == gpu).unwrap());
             let runs = gpu.properties().target.as_ref().unwrap().processor() == "gfx900";
             virtual_gpu::skip_kernels(!runs);
-            let mut problem = Problem::<f32, f32>::sized(&mut rig, 33, 20, 10);
+            // The larger size gets a kernel that is tuned for one architecture.
+            let order = if runs { 20 } else { 256 };
+            let mut problem = Problem::<f32, f32>::sized(&mut rig, order, order, order);
             let before = virtual_gpu::counts().dispatches;
             problem
                 .submit(&mut rig.blas, &rig.stream)
@@ -205,4 +208,30 @@ fn every_type_warms_up() {
     for mut rig in rigs() {
         GemmType::ALL.into_iter().for_each(|ty| rig.blas.warm_up(ty).unwrap());
     }
+}
+
+/// Before version 4, rocBLAS ignores a launch that fails.
+#[test]
+#[cfg(unix)]
+fn a_kernel_that_cannot_be_launched_is_never_a_success() {
+    virtual_gpu::isolated().gpus("gfx1030,wavefront=32").options("skip").run(|| {
+        let library = hip::sys::Library::Rocblas.load().unwrap();
+        let versions = library.path().with_file_name("rocblas");
+        let installed = std::fs::read_dir(versions).unwrap().next().unwrap().unwrap().path();
+        let folder = tempfile::tempdir().unwrap();
+        for file in std::fs::read_dir(installed.join("library")).unwrap().map(Result::unwrap) {
+            let name = file.file_name().into_string().unwrap();
+            if name.ends_with(".dat") || name.starts_with("Kernels") {
+                std::os::unix::fs::symlink(file.path(), folder.path().join(name)).unwrap();
+            }
+        }
+        // SAFETY: this process runs one test, which has started no thread.
+        unsafe { std::env::set_var("ROCBLAS_TENSILE_LIBPATH", folder.path()) };
+
+        // At this size it wants a tuned kernel, which the folder lacks.
+        let mut rig = Rig::new(Device::best(), Engine::Rocblas);
+        let mut problem = Problem::<f32, f32>::sized(&mut rig, 256, 256, 256);
+        let error = problem.submit(&mut rig.blas, &rig.stream).unwrap_err();
+        assert!(error.to_string().contains("rocBLAS"), "{error}");
+    });
 }

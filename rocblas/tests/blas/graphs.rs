@@ -162,3 +162,28 @@ fn calls_return_at_once_and_keep_what_they_use() {
         }
     });
 }
+
+/// Asked only for their workspace, rocBLAS launches the kernels of these all the same.
+#[test]
+fn recording_writes_nothing() -> Result<()> {
+    for Rig { stream, mut blas, .. } in rigs() {
+        let a = stream.upload(&[1.0f32; 4])?;
+        let mut b = stream.upload(&[5.0f32; 8])?;
+        let graph = stream.device().graph(|queue| {
+            let (a, x) = (MatRef::col_major(&a, 2, 2)?, MatMut::col_major(&mut b, 2, 2)?);
+            blas.trsm(queue, Side::Left, Triangle::Lower, Diagonal::Unit, 0.0, a, x)?;
+            let (none, column) = (a.submatrix(.., ..0), a.submatrix(.., ..1));
+            let c = MatMut::col_major(b.slice_mut(4..), 2, 1)?;
+            blas.gemm(queue, 1.0, a, column, 2.0, c)?;
+            blas.gemv(queue, 1.0, none, none.row(0), 2.0, b.slice_mut(4..6))?;
+            blas.dot_into(queue, none.row(0), none.row(0), b.slice_mut(6..7))?;
+            blas.asum_into(queue, none.row(0), b.slice_mut(7..))
+        })?;
+        // This waits for every stream, even one that no buffer knows of.
+        drop(Blas::with_engine(blas.device(), blas.engine())?);
+        assert_eq!(stream.download(&b)?, [5.0; 8], "{blas:?}");
+        graph.launch(&stream)?;
+        assert_eq!(stream.download(&b)?, [0.0, 0.0, 0.0, 0.0, 24.0, 24.0, 0.0, 0.0], "{blas:?}");
+    }
+    Ok(())
+}

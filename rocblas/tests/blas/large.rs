@@ -172,3 +172,80 @@ fn large_calls_reach_the_gpu() {
         assert!(outcome.status.success() && !outcome.stderr.contains("WARNING"), "{outcome:?}");
     }
 }
+
+/// On gfx90a, rocBLAS 4.3 and later set the other triangle aside, which here takes 34 MiB.
+#[test]
+fn syrk_gets_the_workspace_that_it_needs() {
+    if test_support::rocm() == Some(5) {
+        return test_support::not_run("on ROCm 5, whose syrk needs no workspace");
+    }
+    virtual_gpu::isolated().gpus("gfx90a:sramecc+:xnack-").options("skip").run(|| {
+        let Rig { stream, mut blas, .. } = Rig::new(hip::Device::best(), Engine::Rocblas);
+        let (n, k) = (2990, 512);
+        let (a, mut c) = (stream.alloc::<f64>(n * k).unwrap(), stream.alloc(n * n).unwrap());
+        let (a, c) = (MatRef::col_major(&a, n, k), MatMut::col_major(&mut c, n, n));
+        blas.syrk(&stream, Triangle::Lower, 1.0, a.unwrap(), 1.0, c.unwrap()).unwrap();
+        stream.synchronize().unwrap();
+    });
+}
+
+/// rocBLAS has no GEMM kernel for such a stride, and its trsm does not notice.
+#[test]
+fn routines_made_of_gemms_are_right_with_a_long_stride() -> Result<()> {
+    const ORDER: usize = 200;
+    const FAR: usize = 1 << 27;
+    for mut rig in rigs() {
+        let Some(mut data) = sparse::<f32>(&rig, FAR + ORDER) else { continue };
+        let columns = [0..ORDER, FAR..FAR + ORDER];
+        let layout = Layout::col_major(ORDER, 2).padded(FAR);
+        for column in columns.clone() {
+            rig.stream.fill(data.slice_mut(column), 1.0)?;
+        }
+        // Ones in the first column subtract the first unknown from each of the others.
+        let mut a = rig.stream.zeros::<f32>(ORDER * ORDER)?;
+        rig.stream.fill(a.slice_mut(..ORDER), 1.0)?;
+        succeed_or_decline(&mut rig, |blas, stream| {
+            let (a, b) = (MatRef::col_major(&a, ORDER, ORDER)?, MatMut::new(&mut data, layout)?);
+            blas.trsm(stream, Side::Left, Triangle::Lower, Diagonal::Unit, 3.0, a, b)
+        });
+        let mut expected = [0.0; ORDER];
+        expected[0] = 3.0;
+        for column in columns {
+            assert_eq!(rig.stream.download(data.slice(column))?, expected, "{:?}", rig.blas);
+        }
+
+        succeed_or_decline(&mut rig, |blas, stream| {
+            let (x, c) = (MatRef::new(&data, layout)?, MatMut::col_major(&mut a, ORDER, ORDER)?);
+            blas.syrk(stream, Triangle::Lower, 1.0, x, 2.0, c)
+        });
+        let mut expected = [2.0; ORDER];
+        expected[0] = 20.0;
+        assert_eq!(rig.stream.download(a.slice(..ORDER))?, expected, "{:?}", rig.blas);
+    }
+    Ok(())
+}
+
+/// rocBLAS would give each row of this gemv a block, and the geam a thread for each element.
+#[test]
+fn shapes_past_a_grid_reach_the_gpu() {
+    virtual_gpu::isolated().gpus("gfx900,memory=68719476736").options("skip").run(|| {
+        const ROWS: usize = 1 << 24;
+        const ORDER: usize = 1 << 16;
+        let mut rig = Rig::new(hip::Device::best(), Engine::Rocblas);
+        let [input, mut output] = [(); 2].map(|()| rig.stream.alloc::<f32>(ORDER * ORDER).unwrap());
+        let mut dispatches = |call: &mut dyn FnMut(&mut Blas, &hip::Stream) -> Result<()>| {
+            let before = virtual_gpu::counts().dispatches;
+            succeed_or_decline(&mut rig, call);
+            rig.stream.synchronize().unwrap();
+            assert!(virtual_gpu::counts().dispatches > before);
+        };
+        dispatches(&mut |blas, stream| {
+            let a = MatRef::row_major(&input, ROWS, 2)?;
+            blas.gemv(stream, 1.0, a, a.row(0), 0.0, output.slice_mut(..ROWS))
+        });
+        dispatches(&mut |blas, stream| {
+            let a = MatRef::col_major(&input, ORDER, ORDER)?;
+            blas.geam(stream, 1.0, a, 1.0, a, MatMut::col_major(&mut output, ORDER, ORDER)?)
+        });
+    });
+}

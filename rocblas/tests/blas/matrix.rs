@@ -2,10 +2,10 @@
 
 use std::iter;
 
-use rocblas::{Complex64, Diagonal, Scalar, Side, Triangle};
+use rocblas::{Complex32, Complex64, Diagonal, Engine, MatMut, MatRef, Scalar, Side, Triangle};
 
 use crate::operand::{Expected, Operand, Sample};
-use crate::rig::{Rig, for_each_scalar};
+use crate::rig::{Rig, for_each_scalar, rigs};
 
 for_each_scalar!(gemv, ger, geam, syrk, trsm);
 
@@ -156,4 +156,20 @@ pub fn solve<T: Sample + Scalar>(
             Some(Expected { value: x[j][i], bound })
         },
     );
+}
+
+#[test]
+fn a_complex_diagonal_may_be_near_either_end_of_the_range() {
+    for rig in rigs().into_iter().filter(|rig| rig.blas.engine() != Engine::Rocblas) {
+        let Rig { stream, mut blas, .. } = rig;
+        for scale in [2f32.powi(127), 2f32.powi(-120)] {
+            let a = stream.upload(&[Complex32::new(scale, scale)]).unwrap();
+            let mut b = stream.upload(&[Complex32::new(0.0, scale)]).unwrap();
+            let (a, x) = (MatRef::col_major(&a, 1, 1), MatMut::col_major(&mut b, 1, 1));
+            let (one, lower) = (Complex32::ONE, Triangle::Lower);
+            blas.trsm(&stream, Side::Left, lower, Diagonal::Stored, one, a.unwrap(), x.unwrap())
+                .unwrap();
+            assert_eq!(stream.download(&b).unwrap(), [Complex32::new(0.5, 0.5)], "{blas:?}");
+        }
+    }
 }

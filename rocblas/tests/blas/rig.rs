@@ -19,14 +19,24 @@ pub fn gpu_rigs() -> Vec<Rig> {
     rigs_on(test_support::gpus())
 }
 
-fn rigs_on(mut devices: Vec<Device>) -> Vec<Rig> {
+/// A rig with the engine that `Blas::new` picks, on the first device of each architecture.
+pub fn default_rigs() -> Vec<Rig> {
+    let devices = one_of_each(test_support::devices());
+    devices.map(|device| Rig::of(Blas::new(device).unwrap())).collect()
+}
+
+fn one_of_each(mut devices: Vec<Device>) -> impl Iterator<Item = Device> {
     devices.dedup_by_key(|device| &device.properties().target);
+    devices.into_iter()
+}
+
+fn rigs_on(devices: Vec<Device>) -> Vec<Rig> {
     let engines = |device: Device| match device.is_host() {
         true => &[Engine::Host][..],
         false if has_rocblas(device) => &[Engine::Rocblas, Engine::Builtin],
         false => &[Engine::Builtin],
     };
-    devices.into_iter().flat_map(|d| engines(d).iter().map(move |&e| Rig::new(d, e))).collect()
+    one_of_each(devices).flat_map(|d| engines(d).iter().map(move |&e| Rig::new(d, e))).collect()
 }
 
 /// Whether rocBLAS serves `gpu`. The stacks that CI tests on must.

@@ -2,10 +2,10 @@
 
 use std::iter;
 
-use rocblas::{Complex64, Scalar};
+use rocblas::{Complex64, Engine, MatMut, MatRef, Result, Scalar, Triangle};
 
 use crate::operand::{Expected, Operand, Sample};
-use crate::rig::{Rig, for_each_scalar};
+use crate::rig::{Rig, default_rigs, for_each_scalar, rigs};
 
 for_each_scalar!(updates, reductions, iamax_takes_the_first_of_equals);
 
@@ -87,4 +87,55 @@ fn iamax_takes_the_first_of_equals<T: Sample + Scalar>(rig: &mut Rig) {
         "{:?}",
         rig.blas
     );
+}
+
+#[test]
+fn norms_neither_overflow_nor_underflow() {
+    fn check<T: Sample + Scalar<Real: Sample>>(rig: &mut Rig, exponents: [i32; 6]) {
+        for scale in exponents.map(|exponent| f64::from(exponent).exp2()) {
+            // Far apart, so that they meet only when partial sums are merged.
+            let mut values = vec![T::zeroed(); 1500];
+            let turn = if T::COMPLEX { Complex64::I } else { -ONE };
+            (values[7], values[1300]) = (T::round(ONE * 3.0 * scale), T::round(turn * 4.0 * scale));
+            values[300] = T::round(ONE * scale * 1e-40);
+            let x = rig.stream.upload(&values).unwrap();
+            let norm = rig.blas.nrm2(&rig.stream, &x).unwrap().exact().re;
+            assert!((norm / scale - 5.0).abs() <= 8.0 * T::EPSILON, "{norm:e} with {:?}", rig.blas);
+        }
+        for (special, expected) in [(f64::INFINITY, "inf"), (f64::NAN, "NaN")] {
+            let x = rig.stream.upload(&[1e30, special, 1e-30].map(|x| T::round(x.into()))).unwrap();
+            assert_eq!(rig.blas.nrm2(&rig.stream, &x).unwrap().exact().re.to_string(), expected);
+        }
+    }
+    for mut rig in default_rigs() {
+        check::<f32>(&mut rig, [125, 64, 42, -46, -75, -149]);
+        check::<Complex64>(&mut rig, [1021, 512, 350, -354, -540, -1074]);
+    }
+}
+
+#[test]
+fn iamax_picks_an_element_despite_nan() {
+    for Rig { stream, mut blas, .. } in rigs() {
+        let x = stream.upload(&[f32::NAN, 1.0, -3.0, f32::NAN, 2.0]).unwrap();
+        let index = blas.iamax(&stream, &x).unwrap().unwrap();
+        assert!(index == 2 || (blas.engine() == Engine::Rocblas && index < 5), "{index} {blas:?}");
+        assert_eq!(blas.iamax(&stream, x.slice(..1)).unwrap(), Some(0), "{blas:?}");
+    }
+}
+
+/// An empty buffer has no memory, so its address may be null.
+#[test]
+fn inputs_may_be_empty_buffers() -> Result<()> {
+    for Rig { stream, mut blas, .. } in rigs() {
+        let (none, mut c) = (stream.zeros::<f32>(0)?, stream.upload(&[1.0f32])?);
+        assert_eq!(blas.dot(&stream, &none, &none)?, 0.0);
+        assert_eq!((blas.nrm2(&stream, &none)?, blas.asum(&stream, &none)?), (0.0, 0.0));
+        assert_eq!(blas.iamax(&stream, &none)?, None);
+        let a = MatRef::row_major(&none, 1, 0)?;
+        blas.gemv(&stream, 1.0, a, &none, 2.0, &mut c)?;
+        blas.gemm(&stream, 1.0, a, a.t(), 3.0, MatMut::row_major(&mut c, 1, 1)?)?;
+        blas.syrk(&stream, Triangle::Upper, 1.0, a, 5.0, MatMut::row_major(&mut c, 1, 1)?)?;
+        assert_eq!(stream.download(&c)?, [30.0], "{blas:?}");
+    }
+    Ok(())
 }
