@@ -6,7 +6,7 @@ use rocblas::{
 };
 
 use crate::operand::{Expected, Operand, Sample, extent};
-use crate::rig::{Rig, gpu_rigs, rigs};
+use crate::rig::{Rig, default_rigs, gpu_rigs, rigs};
 
 pub trait Input: Sample + GemmInput<Accumulator: Sample> {}
 impl<T: Sample + GemmInput<Accumulator: Sample>> Input for T {}
@@ -288,4 +288,17 @@ fn results_repeat_bit_for_bit() {
         assert_eq!(first, run(&mut fresh));
         problem.check(&rig);
     }
+}
+
+/// rocBLAS's GEMM wants a complex number aligned to its size, where Rust asks for half of that.
+#[test]
+fn a_complex_matrix_may_start_at_any_real() -> hip::Result<()> {
+    for Rig { stream, mut blas, .. } in default_rigs() {
+        let (a, mut c) = (stream.upload(&[9.0f32, 1.0, 2.0])?, stream.zeros::<f32>(3)?);
+        let a = MatRef::col_major(a.slice(1..).cast::<Complex32>()?, 1, 1)?;
+        let out = MatMut::col_major(c.slice_mut(1..).cast::<Complex32>()?, 1, 1)?;
+        blas.gemm(&stream, Complex32::ONE, a, a, Complex32::ZERO, out)?;
+        assert_eq!(stream.download(&c)?, [0.0, -3.0, 4.0], "{blas:?}");
+    }
+    Ok(())
 }
