@@ -13,8 +13,9 @@ use crate::sync::lock;
 use crate::{Error, ErrorKind, Result};
 
 const PAGE: usize = 4096;
-/// An odd number of cache lines.
-const STAGGER: usize = 5 * 64;
+/// An odd number of cache lines. On Windows only the top page of a new stack can be written from
+/// outside it, and the first frame must fit there.
+const STAGGER: usize = if cfg!(windows) { 0 } else { 5 * 64 };
 
 /// Stacks that are not in use. Their memory is only committed as it is touched.
 pub(super) struct Stacks {
