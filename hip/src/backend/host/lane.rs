@@ -8,10 +8,10 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, SeqCst};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::thread;
 use std::time::Duration;
+use std::{mem, thread};
 
 use crate::backend::Job;
 use crate::sync::lock;
@@ -37,6 +37,8 @@ pub(super) fn health() -> Result<()> {
 pub(super) struct Lane {
     state: Mutex<State>,
     finished: AtomicU64,
+    /// The least value of `finished` that a sleeping waiter wants, or 0. Set under the lock.
+    wanted: AtomicU64,
     progress: Condvar,
     work: Condvar,
 }
@@ -44,11 +46,12 @@ pub(super) struct Lane {
 #[derive(Default)]
 struct State {
     jobs: VecDeque<Job>,
+    /// Empty, and takes the place of `jobs` when those are run.
+    spare: VecDeque<Job>,
     /// Where jobs go instead while a graph is captured.
     captured: Option<Vec<Job>>,
     submitted: u64,
     running: bool,
-    waiters: usize,
     worker_parked: bool,
     closed: bool,
 }
@@ -104,11 +107,9 @@ impl Lane {
         let mut state = lock(&self.state);
         while !self.has_finished(count) {
             if state.running || nesting >= MAX_NESTING {
-                state.waiters += 1;
-                state = self.progress.wait(state).unwrap_or_else(PoisonError::into_inner);
-                state.waiters -= 1;
+                state = self.sleep(state, count);
             } else {
-                state = self.run_next(state);
+                state = self.run_until(state, count);
             }
         }
         self.unlock(state);
@@ -129,17 +130,51 @@ impl Lane {
         }
     }
 
-    fn run_next<'a>(&'a self, mut state: MutexGuard<'a, State>) -> MutexGuard<'a, State> {
-        let Some(job) = state.jobs.pop_front() else { return state };
-        state.running = true;
-        drop(state);
-        run(job);
-        let mut state = lock(&self.state);
-        state.running = false;
-        self.finished.fetch_add(1, Release);
-        if state.waiters > 0 {
+    /// Sleeps until `count` jobs have finished, or less long.
+    fn sleep<'a>(&self, state: MutexGuard<'a, State>, count: u64) -> MutexGuard<'a, State> {
+        if !(1..count).contains(&self.wanted.load(SeqCst)) {
+            self.wanted.store(count, SeqCst);
+        }
+        // The runner counts a job and then reads `wanted`, so one of us sees the other's write.
+        if self.finished.load(SeqCst) >= count {
+            return state;
+        }
+        self.progress.wait(state).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wake_sleepers(&self, _locked: &State) {
+        if self.wanted.load(SeqCst) != 0 {
+            self.wanted.store(0, SeqCst);
             self.progress.notify_all();
         }
+    }
+
+    /// Runs the jobs up to number `count`. Taking them at once leaves the lock to submitters.
+    fn run_until<'a>(
+        &'a self,
+        mut state: MutexGuard<'a, State>,
+        count: u64,
+    ) -> MutexGuard<'a, State> {
+        let mut batch = mem::take(&mut state.spare);
+        match (state.submitted - count) as usize {
+            0 => mem::swap(&mut batch, &mut state.jobs),
+            later => {
+                let taken = state.jobs.len() - later;
+                batch.extend(state.jobs.drain(..taken));
+            }
+        }
+        state.running = true;
+        drop(state);
+        for job in batch.drain(..) {
+            run(job);
+            let finished = self.finished.fetch_add(1, SeqCst) + 1;
+            if (1..=finished).contains(&self.wanted.load(SeqCst)) {
+                self.wake_sleepers(&lock(&self.state));
+            }
+        }
+        let mut state = lock(&self.state);
+        (state.running, state.spare) = (false, batch);
+        self.wake_sleepers(&state);
         state
     }
 
@@ -148,7 +183,8 @@ impl Lane {
         let mut state = lock(&self.state);
         while !state.closed {
             if !state.running && !state.jobs.is_empty() {
-                state = self.run_next(state);
+                let all = state.submitted;
+                state = self.run_until(state, all);
             } else if state.submitted != seen {
                 (naps, seen) = (NAPS_BEFORE_PARKING, state.submitted);
             } else if naps > 0 {
