@@ -3,8 +3,8 @@
 pub(crate) use std::sync::Mutex;
 pub(crate) use std::sync::atomic::AtomicU64;
 use std::sync::{MutexGuard, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{hint, thread};
 
 /// Locks, whether or not a holder panicked: no lock here guards a half-made state.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -23,6 +23,7 @@ pub(crate) use global;
 pub(crate) struct Backoff(Instant);
 
 impl Backoff {
+    const SPIN: Duration = Duration::from_micros(20);
     const BUSY: Duration = Duration::from_millis(1);
     const LONGEST_NAP: Duration = Duration::from_millis(1);
 
@@ -33,6 +34,7 @@ impl Backoff {
     /// Oversleeps by a small share of the time waited so far.
     pub(crate) fn pause(&mut self) {
         match self.0.elapsed() {
+            waited if waited < Self::SPIN => hint::spin_loop(),
             waited if waited < Self::BUSY => thread::yield_now(),
             waited => thread::sleep((waited / 32).min(Self::LONGEST_NAP)),
         }
