@@ -69,6 +69,8 @@ type Key = (usize, u64, u64);
 
 #[derive(Default)]
 struct Shelves {
+    /// Not yet filed: a loop that allocates and drops takes it straight back.
+    newest: Option<Block>,
     blocks: BTreeMap<Key, Block>,
     by_age: BTreeMap<u64, Key>,
     clock: u64,
@@ -77,26 +79,35 @@ struct Shelves {
 
 impl Shelves {
     fn put(&mut self, block: Block) {
-        self.clock += 1;
+        self.file_newest();
         self.stats.cached_bytes += block.bytes();
+        self.newest = Some(block);
+    }
+
+    fn file_newest(&mut self) {
+        let Some(block) = self.newest.take() else { return };
+        self.clock += 1;
         let key = (block.bytes(), block.home, self.clock);
         self.by_age.insert(self.clock, key);
         self.blocks.insert(key, block);
     }
 
     fn remove(&mut self, key: Key) -> Option<Block> {
-        let block = self.blocks.remove(&key)?;
         self.by_age.remove(&key.2);
-        self.stats.cached_bytes -= block.bytes();
-        Some(block)
+        self.blocks.remove(&key)
     }
 
     /// Takes the oldest block of this size, the likeliest to be idle, from the first of some homes.
     fn take(&mut self, bytes: usize, [first, last]: [u64; 2]) -> Option<Block> {
         loop {
-            let (&key, _) =
-                self.blocks.range((bytes, first, 0)..=(bytes, last, u64::MAX)).next()?;
-            let block = self.remove(key)?;
+            let suits =
+                |block: &mut Block| block.bytes() == bytes && (first..=last).contains(&block.home);
+            let block = match self.blocks.range((bytes, first, 0)..=(bytes, last, u64::MAX)).next()
+            {
+                Some((&key, _)) => self.remove(key)?,
+                None => self.newest.take_if(suits)?,
+            };
+            self.stats.cached_bytes -= bytes;
             if !block.is_stranded() {
                 return Some(block);
             }
@@ -105,9 +116,10 @@ impl Shelves {
     }
 
     fn evict_above(&mut self, limit: usize) -> Option<Block> {
+        self.file_newest();
         let (_, &key) =
             self.by_age.first_key_value().filter(|_| self.stats.cached_bytes > limit)?;
-        self.remove(key)
+        self.remove(key).inspect(|block| self.stats.cached_bytes -= block.bytes())
     }
 
     fn count(&mut self, bytes: usize, hit: bool) {
