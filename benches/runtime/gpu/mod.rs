@@ -1,22 +1,22 @@
 //! Our cost on AMD's runtime, beside raw calls and rocmrc.
 
-use std::ptr::null_mut;
+mod copies;
+mod crossings;
+mod objects;
+
 use std::sync::Barrier;
 use std::thread;
 use std::time::Duration;
 
-use hip::sys::hipMemcpyKind;
 use hip::{
-    CodeObject, Device, DeviceBuffer, Grid, In, InOut, Kernel, Module, Pitch, Program, Queue,
-    Stream,
+    CodeObject, Device, DeviceBuffer, Grid, In, InOut, Kernel, Module, Program, Queue, Stream,
 };
 use rocmrc::hip::{HipContext, LaunchConfig, PushKernelArg};
 use rocmrc::hiprtc::{GfxVersion, Hsaco};
 use test_support::virtual_gpu;
 
 use crate::raw::{RawStream, raw};
-use crate::timing::{each, row, wanted};
-use crate::{size_name, sizes};
+use crate::timing::{each, row};
 
 const SAXPY: &str = r#"
 extern "C" __global__ void saxpy(float a, const float* x, float* y, unsigned n) {
@@ -87,8 +87,9 @@ pub fn run(gpu: Device) {
         println!("rocmrc is built for ROCm 7, so it is left out");
     }
     growth(&saxpy);
-    copies(&saxpy);
-    objects(&saxpy, &code);
+    copies::run(&saxpy);
+    crossings::run(&saxpy);
+    objects::run(&saxpy, &code);
 }
 
 fn launches(saxpy: &Saxpy) {
@@ -227,164 +228,5 @@ fn growth(saxpy: &Saxpy) {
             ("hip", &mut || time.borrow_mut()(100_000)),
             ("among 10", &mut || time.borrow_mut()(10)),
         ],
-    );
-}
-
-fn copies(saxpy: &Saxpy) {
-    let (gpu, (Ours { stream, .. }, theirs)) = (saxpy.device(), pair(saxpy));
-    for bytes in sizes() {
-        let name = |what| format!("{what}, {}", size_name(bytes));
-        let count = crate::batch_for(bytes);
-        let (mut buffer, mut other) =
-            (stream.alloc::<u8>(bytes).unwrap(), stream.alloc::<u8>(bytes).unwrap());
-        let (mut pinned, mut host) = (gpu.pinned::<u8>(bytes).unwrap(), vec![1u8; bytes]);
-        let [at, other_at, pinned_at, host_at] =
-            [buffer.ptr().get(), other.ptr().get(), pinned.ptr().get(), host.as_mut_ptr()];
-        let compare = |what, target, ours: &mut dyn FnMut() -> hip::Result<()>, raw: &dyn Fn()| {
-            row(
-                &name(what),
-                target,
-                &mut [
-                    ("hip", &mut || each(count, || ours().unwrap())),
-                    ("raw", &mut || each(count, || (raw(), theirs.synchronize()).0)),
-                ],
-            );
-        };
-        let wait = |()| stream.synchronize();
-        let copy = |dst, src: *mut u8| theirs.copy(dst, src, bytes);
-        compare(
-            "slice to device",
-            1.15,
-            &mut || stream.copy_from_host(&mut buffer, &host),
-            &|| copy(at, host_at),
-        );
-        compare("device to slice", 1.15, &mut || stream.copy_to_host(&mut host, &buffer), &|| {
-            copy(host_at, at)
-        });
-        compare(
-            "pinned to device",
-            1.10,
-            &mut || stream.copy_from_pinned(&mut buffer, &pinned).and_then(wait),
-            &|| copy(at, pinned_at),
-        );
-        compare(
-            "device to pinned",
-            1.10,
-            &mut || stream.copy_to_pinned(&mut pinned, &buffer).and_then(wait),
-            &|| copy(pinned_at, at),
-        );
-        if bytes > 1 << 20 {
-            continue;
-        }
-        compare(
-            "device to device",
-            1.25,
-            &mut || stream.copy(&mut other, &buffer).and_then(wait),
-            &|| copy(other_at, at),
-        );
-        compare("fill", 1.25, &mut || stream.fill(&mut buffer, 7).and_then(wait), &|| {
-            raw!(hipMemsetAsync(at.cast(), 7, bytes, theirs.stream))
-        });
-        let (pitch, rows, kind) =
-            (bytes.min(1024), bytes.div_ceil(1024), hipMemcpyKind::hipMemcpyDefault);
-        compare(
-            "pitched copy",
-            1.25,
-            &mut || {
-                stream
-                    .copy_pitched(
-                        &mut other,
-                        Pitch::rows(pitch),
-                        &buffer,
-                        Pitch::rows(pitch),
-                        [pitch / 2, rows, 1],
-                    )
-                    .and_then(wait)
-            },
-            &|| {
-                raw!(hipMemcpy2DAsync(
-                    other_at.cast(),
-                    pitch,
-                    at.cast(),
-                    pitch,
-                    pitch / 2,
-                    rows,
-                    kind,
-                    theirs.stream
-                ))
-            },
-        );
-        if bytes == 4096 {
-            row(
-                &name("pinned to device, submission only"),
-                1.10,
-                &mut [
-                    ("hip", &mut || {
-                        then(
-                            submitting(|| stream.copy_from_pinned(&mut buffer, &pinned).unwrap()),
-                            stream.synchronize(),
-                        )
-                    }),
-                    ("raw", &mut || theirs.after(submitting(|| copy(at, pinned_at)))),
-                ],
-            );
-        }
-    }
-}
-
-/// Making and destroying things. Ours are destroyed on another thread, which `trim` waits for.
-fn objects(saxpy: &Saxpy, code: &CodeObject) {
-    let (gpu, (mut ours, theirs)) = (saxpy.device(), pair(saxpy));
-    let compare = |name, ours: &mut dyn FnMut(), raw: &dyn Fn()| {
-        if wanted(name) {
-            gpu.trim();
-        }
-        let mut ours = || each(1, || ((0..10).for_each(|_| ours()), gpu.trim()).0) / 10;
-        row(name, 1.25, &mut [("hip", &mut ours), ("raw", &mut || each(10, raw))]);
-    };
-    compare(
-        "record an event and wait",
-        &mut || ours.stream.record().unwrap().synchronize().unwrap(),
-        &|| {
-            let mut event = null_mut();
-            raw!(hipEventCreate(&mut event));
-            raw!(hipEventRecord(event, theirs.stream));
-            raw!(hipEventSynchronize(event));
-            raw!(hipEventDestroy(event));
-        },
-    );
-    compare("make and drop a stream", &mut || drop(gpu.stream()), &|| {
-        let mut stream = null_mut();
-        raw!(hipStreamCreateWithFlags(&mut stream, hip::sys::hipStreamNonBlocking));
-        raw!(hipStreamDestroy(stream));
-    });
-    compare(
-        "make and drop 1 MiB of zeroed pinned memory",
-        &mut || drop(gpu.pinned::<u8>(1 << 20)),
-        &|| {
-            let mut ptr = null_mut();
-            raw!(hipHostMalloc(&mut ptr, 1 << 20, 0));
-            // SAFETY: it has just been allocated.
-            unsafe { ptr.cast::<u8>().write_bytes(0, 1 << 20) };
-            raw!(hipHostFree(ptr));
-        },
-    );
-    // SAFETY: the source runs nothing at load.
-    let load = || unsafe { Module::load(gpu, code) }.unwrap().kernel("saxpy").unwrap();
-    compare("load and drop a module", &mut || drop::<Saxpy>(load()), &|| {
-        let (mut module, mut function) = (null_mut(), null_mut());
-        raw!(hipModuleLoadData(&mut module, code.as_bytes().as_ptr().cast()));
-        raw!(hipModuleGetFunction(&mut function, module, c"saxpy".as_ptr()));
-        raw!(hipModuleUnload(module));
-    });
-    let mut record = |recorder: &hip::Recorder| {
-        (0..16).try_for_each(|_| launch(saxpy, recorder, &mut ours.buffers))
-    };
-    compare(
-        "record and drop a graph of 16 launches",
-        &mut || drop(gpu.graph(&mut record)),
-        &|| {
-            raw!(hipGraphExecDestroy(theirs.graph(16)));
-        },
     );
 }
