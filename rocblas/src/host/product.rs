@@ -134,7 +134,7 @@ impl<T: Number> Plan<T> {
         // The larger operand, with the sums running along its rows.
         let b_is_larger = n > m;
         let (larger, thin) = if b_is_larger { (b.t(), m) } else { (a, n) };
-        let by_rows = larger.t().has_contiguous_columns() && k > 1;
+        let by_rows = larger.has_contiguous_rows() && k > 1;
         if thin == 1 || k == 0 {
             let by_rows = by_rows || !larger.has_contiguous_columns();
             return plan(b_is_larger, Method::Vector { by_rows }, CACHED_TILE_BYTES);

@@ -74,6 +74,10 @@ impl<'a, T: Pod> Ref<'a, T> {
         self.strides[0] == 1 || self.rows() == 1
     }
 
+    pub fn has_contiguous_rows(self) -> bool {
+        self.t().has_contiguous_columns()
+    }
+
     pub fn t(self) -> Self {
         let flip = |[a, b]: [usize; 2]| [b, a];
         Self { shape: flip(self.shape), strides: flip(self.strides), ..self }
@@ -125,17 +129,29 @@ impl<'a, T: Pod> Ref<'a, T> {
 
     /// Calls `read` with the first row, which is copied if it has gaps.
     pub fn with_row<R>(self, read: impl FnOnce(&[T]) -> R) -> R {
-        if self.t().has_contiguous_columns() {
-            read(self.t().column(0))
-        } else {
-            read(&self.gather_row())
+        match self.as_row() {
+            Some(row) => read(row),
+            None => read(&self.gather_row()),
         }
+    }
+
+    /// The first row, if it has no gaps.
+    #[inline(always)]
+    pub fn as_row(self) -> Option<&'a [T]> {
+        self.has_contiguous_rows().then(|| self.t().column(0))
     }
 
     fn gather_row(self) -> Scratch<T> {
         let mut row = Scratch::new(self.cols());
-        row.iter_mut().enumerate().for_each(|(col, element)| *element = self.get(0, col));
+        row.iter_mut().zip(self.first_row()).for_each(|(copy, element)| *copy = element);
         row
+    }
+
+    #[inline(always)]
+    pub fn first_row(self) -> impl Iterator<Item = T> {
+        assert!(self.rows() > 0);
+        // SAFETY: each element is part of the matrix.
+        (0..self.cols()).map(move |col| unsafe { self.address(0, col).read() })
     }
 
     /// The matrix, if it can be used as stored where `U` is expected.
@@ -225,15 +241,29 @@ impl<'a, T: Pod + Send + Sync> Mut<'a, T> {
 
     /// Calls `update` with the first row, which is copied out and back if it has gaps.
     pub fn with_row(&mut self, update: impl FnOnce(&mut [T])) {
-        assert!(self.rows() > 0);
-        let (first, ld) = self.raw_parts();
-        if ld == 1 {
-            // SAFETY: the row is part of the matrix, has no gaps and is borrowed exclusively.
-            return update(unsafe { slice::from_raw_parts_mut(first, self.cols()) });
+        if let Some(row) = self.as_row() {
+            return update(row);
         }
         let mut row = self.whole.gather_row();
         update(&mut row);
-        row.iter().enumerate().for_each(|(col, &element)| self.column(col)[0] = element);
+        self.first_row().zip(&*row).for_each(|(element, &copy)| *element = copy);
+    }
+
+    /// The first row, if it has no gaps.
+    #[inline(always)]
+    pub fn as_row(&mut self) -> Option<&mut [T]> {
+        assert!(self.rows() > 0);
+        let (first, ld) = self.raw_parts();
+        // SAFETY: the row is part of the matrix, has no gaps and is borrowed exclusively.
+        (ld == 1).then(|| unsafe { slice::from_raw_parts_mut(first, self.cols()) })
+    }
+
+    #[inline(always)]
+    pub fn first_row(&mut self) -> impl Iterator<Item = &mut T> {
+        assert!(self.rows() > 0);
+        let whole = self.whole;
+        // SAFETY: the elements are distinct parts of the matrix, which is borrowed exclusively.
+        (0..self.cols()).map(move |col| unsafe { &mut *whole.address(0, col).cast_mut() })
     }
 
     /// Calls `task` in parallel with each tile of at most `shape`, and with the tile's position.
