@@ -13,9 +13,15 @@ use crate::{DevicePtr, Error, ErrorKind, Result};
 /// The fewest bytes that are worth a thread.
 const SHARE: usize = 512 << 10;
 
+/// A large `Vec` starts just after a page does. `memcpy` is half as fast if its destination is
+/// only a little further into a page than its source, so large blocks keep their distance.
+fn skew(bytes: usize) -> usize {
+    if bytes < SHARE { 0 } else { 7 * ALIGNMENT }
+}
+
 // Aligning by hand lets the allocator hand out fresh pages without writing zeros over them.
 fn layout(bytes: usize) -> Option<Layout> {
-    Layout::array::<u8>(bytes.checked_add(ALIGNMENT)?).ok()
+    Layout::array::<u8>(bytes.checked_add(ALIGNMENT + skew(bytes))?).ok()
 }
 
 pub(super) fn allocate(kind: MemoryKind, bytes: usize) -> Result<Allocation> {
@@ -25,7 +31,7 @@ pub(super) fn allocate(kind: MemoryKind, bytes: usize) -> Result<Allocation> {
     if base.is_null() {
         return Err(Error::new(ErrorKind::OutOfMemory, "out of memory"));
     }
-    let start = base.map_addr(|address| address.next_multiple_of(ALIGNMENT));
+    let start = base.map_addr(|address| address.next_multiple_of(ALIGNMENT) + skew(bytes));
     super::machine::prefer_huge_pages(start, bytes);
     Ok(Allocation { handle: Handle(base.cast()), start: DevicePtr::new(start), bytes, kind })
 }
