@@ -77,7 +77,16 @@ fn add_group<S: Input, const N: usize>(
 
 /// `y += aᵀ x`.
 fn add_dots<S: Input>(cpu: Cpu, a: Ref<'_, S>, x: &[S::Sum], y: &mut [S::Sum]) {
-    let (groups, rest) = y.as_chunks_mut::<8>();
+    // As many columns as leave their sums in eight registers.
+    match size_of::<S::Sum>() {
+        4 => add_dots_by::<S, 8>(cpu, a, x, y),
+        8 => add_dots_by::<S, 4>(cpu, a, x, y),
+        _ => add_dots_by::<S, 2>(cpu, a, x, y),
+    }
+}
+
+fn add_dots_by<S: Input, const N: usize>(cpu: Cpu, a: Ref<'_, S>, x: &[S::Sum], y: &mut [S::Sum]) {
+    let (groups, rest) = y.as_chunks_mut::<N>();
     vectorized!(cpu, |isa| {
         for (index, y) in groups.iter_mut().enumerate() {
             add_dot_group(isa, a, index * y.len(), x, y);
