@@ -34,8 +34,12 @@ enum Contents {
 
 impl Drop for Loaded {
     fn drop(&mut self) {
+        let image = match &self.contents {
+            Contents::Image(image) => Some(image.clone()),
+            Contents::Native { .. } => None,
+        };
         // SAFETY: invariant 2.
-        unsafe { self.device.backend().unload_module(self.raw) };
+        unsafe { self.device.backend().unload_module(self.raw, image) };
     }
 }
 

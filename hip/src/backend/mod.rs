@@ -11,8 +11,10 @@ pub(crate) mod simulated;
 
 use std::any::Any;
 use std::ffi::c_void;
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::code::Image;
 use crate::{
     DevicePtr, Error, ErrorKind, GlobalInfo, Grid, KernelAttributes, MemoryInfo, Priority, Result,
 };
@@ -107,6 +109,8 @@ pub(crate) trait Backend: Any + Send + Sync {
     /// Allocates `bytes`, not zero, of initialised but unspecified content.
     fn allocate(&self, kind: MemoryKind, bytes: usize) -> Result<Allocation>;
     unsafe fn free(&self, allocation: Allocation);
+    /// Frees what `free` and `unload_module` had to put off. It may block.
+    fn free_deferred(&self) {}
     unsafe fn copy(&self, stream: Handle, rows: Rows) -> Result<()>;
     unsafe fn fill(
         &self,
@@ -144,7 +148,8 @@ pub(crate) trait Backend: Any + Send + Sync {
     unsafe fn destroy_graph(&self, graph: Handle);
 
     unsafe fn load_module(&self, code: Code<'_>) -> Result<Handle>;
-    unsafe fn unload_module(&self, module: Handle);
+    /// `image` is what the module was loaded from, and must outlive it.
+    unsafe fn unload_module(&self, module: Handle, image: Option<Arc<Image>>);
     /// The module is known to hold a kernel of this name.
     unsafe fn function(&self, module: Handle, name: &str) -> Result<Handle>;
     /// The module's code describes this variable.

@@ -15,6 +15,7 @@ use super::{GlobalInfo, KernelInfo, damaged};
 use crate::{Error, ErrorKind, Result, Target};
 
 const DESCRIPTOR_SUFFIX: &[u8] = b".kd";
+const MANAGED_SUFFIX: &str = ".managed";
 const DESCRIPTOR_SIZE: usize = 64;
 
 /// A checked ELF file, which is what the runtime is given.
@@ -22,6 +23,7 @@ pub(crate) struct Image {
     pub(super) bytes: Bytes,
     aliases: Aliases,
     is_stripped: bool,
+    pub has_managed_variables: bool,
     pub target: Target,
     /// The version of the code object format.
     pub version: u32,
@@ -42,7 +44,18 @@ impl Image {
         let (version, globals) = (header.version, globals(&objects));
         let aliases = aliases(&objects, &layout.pointers);
         let is_stripped = layout.is_stripped();
-        Ok(Self { bytes, aliases, is_stripped, target, version, kernels, globals })
+        let has_managed_variables =
+            objects.iter().any(|object| object.name.ends_with(MANAGED_SUFFIX.as_bytes()));
+        Ok(Self {
+            bytes,
+            aliases,
+            is_stripped,
+            has_managed_variables,
+            target,
+            version,
+            kernels,
+            globals,
+        })
     }
 
     /// The file, aligned to eight bytes.
@@ -131,7 +144,7 @@ fn globals(objects: &[Object<'_>]) -> Vec<GlobalInfo> {
             continue;
         }
         // A managed `x` is a pointer, and the variable itself is `x.managed`, which sorts later.
-        let name = name.strip_suffix(".managed").unwrap_or(name);
+        let name = name.strip_suffix(MANAGED_SUFFIX).unwrap_or(name);
         // A `__constant__` lies in a read-only section, yet exists to be set by the host.
         let (size, writable) = (object.size as usize, true);
         globals.insert(name, GlobalInfo { name: name.to_owned(), size, writable });

@@ -24,6 +24,8 @@ pub struct KernelInfo {
     pub scalar_spills: u32,
     /// How many vector registers the compiler had to spill. Any at all cost much time.
     pub vector_spills: u32,
+    /// Whether it may call the host, as `printf`, `assert` and `malloc` do.
+    pub calls_host: bool,
 }
 
 /// A kernel's parameter. Code objects do not record types.

@@ -48,10 +48,7 @@ fn kernel<'a>(reader: &mut Reader<'a>) -> Result<(KernelInfo, &'a str)> {
         match key {
             ".name" => info.name = reader.text()?.to_owned(),
             ".symbol" => symbol = reader.text()?,
-            ".args" => reader.array(|reader| {
-                info.params.extend(param(reader, &mut arguments_end)?);
-                Ok(())
-            })?,
+            ".args" => reader.array(|reader| param(reader, &mut info, &mut arguments_end))?,
             ".kernarg_segment_size" => argument_bytes = reader.number()?,
             ".kernarg_segment_align" => argument_alignment = reader.number()?,
             ".max_flat_workgroup_size" => info.max_threads_per_block = reader.number()?,
@@ -81,8 +78,8 @@ fn kernel<'a>(reader: &mut Reader<'a>) -> Result<(KernelInfo, &'a str)> {
     Err(damaged(format!("the kernel {:?} {fault}", info.name)))
 }
 
-/// Reads one argument, and moves `end` past it. Those that the runtime fills in give `None`.
-fn param(reader: &mut Reader<'_>, end: &mut u64) -> Result<Option<ParamInfo>> {
+/// Reads one argument into `kernel`, and moves `end` past it.
+fn param(reader: &mut Reader<'_>, kernel: &mut KernelInfo, end: &mut u64) -> Result<()> {
     let (mut name, mut kind, mut offset, mut size) = (None, "", None, None);
     reader.map(|reader, key| {
         match key {
@@ -106,10 +103,14 @@ fn param(reader: &mut Reader<'_>, end: &mut u64) -> Result<Option<ParamInfo>> {
         ("dynamic_shared_pointer" | "sampler" | "image" | "pipe" | "queue", 4 | 8) => {
             ParamKind::Value
         }
-        (hidden, ..=8) if hidden.starts_with("hidden_") => return Ok(None),
+        (hidden, ..=8) if hidden.starts_with("hidden_") => {
+            kernel.calls_host |= hidden == "hidden_hostcall_buffer";
+            return Ok(());
+        }
         _ => return Err(damaged("a kernel's argument is of an unknown kind or a wrong size")),
     };
-    Ok(Some(ParamInfo { name: name.map(str::to_owned), size: size as usize, kind }))
+    kernel.params.push(ParamInfo { name: name.map(str::to_owned), size: size as usize, kind });
+    Ok(())
 }
 
 /// The unread part of a note. Nothing is allocated on the word of a length in it.

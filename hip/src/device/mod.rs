@@ -91,6 +91,9 @@ impl Device {
         self.releases().flush();
         self.cache().shrink(self, 0);
         self.releases().flush();
+        if self.health().is_ok() {
+            self.backend().free_deferred();
+        }
     }
 
     /// Runs `body` with this as HIP's current device, then puts the previous one back.

@@ -64,6 +64,7 @@ impl<P: Params> Kernel<P> {
         let mut accesses = params::Accesses::new();
         accesses.push(self.module.access(false));
         let (function, values) = (self.raw, args.lower_all(&mut accesses));
+        let calls_host = self.info.calls_host;
         queue.enqueue(&accesses, move |stream| {
             if grid.is_empty() {
                 return Ok(());
@@ -71,7 +72,10 @@ impl<P: Params> Kernel<P> {
             let args = P::addresses(&values);
             // SAFETY: invariants 1 and 2 hold for the module and the buffers, the values match the
             // metadata, and the caller answers for what the kernel does with them.
-            unsafe { stream.backend().launch(stream.raw(), function, &grid, args.as_ref()) }
+            let launch =
+                || unsafe { stream.backend().launch(stream.raw(), function, &grid, args.as_ref()) };
+            // For such a kernel the runtime allocates, as another library's call may.
+            if calls_host { stream.device().with_current(launch)? } else { launch() }
         })
     }
 }

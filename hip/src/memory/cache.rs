@@ -162,6 +162,7 @@ impl Cache {
 
     /// Another stream's block would make this one wait for that stream, so it must be idle.
     fn take_idle(&self, bytes: usize) -> Option<Block> {
+        lock(&self.0).file_newest();
         let mut home = 0;
         for _ in 0..STREAMS_TO_ASK {
             let block = lock(&self.0).take(bytes, [home, u64::MAX])?;

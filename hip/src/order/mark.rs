@@ -1,6 +1,6 @@
 //! Events that stand for positions on a timeline.
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use super::frontier::Stamp;
 use crate::backend::Handle;
@@ -10,12 +10,38 @@ use crate::{Device, Result};
 pub(crate) struct StreamHandle {
     pub(crate) device: Device,
     pub(crate) raw: Handle,
-    pub(crate) owned: bool,
+    /// For a borrowed stream, whether its owner has it back.
+    returned: Option<RwLock<bool>>,
+}
+
+impl StreamHandle {
+    pub(crate) fn from_raw(device: Device, raw: Handle, owned: bool) -> Self {
+        Self { device, raw, returned: (!owned).then(RwLock::default) }
+    }
+
+    pub(crate) fn is_owned(&self) -> bool {
+        self.returned.is_none()
+    }
+
+    /// Ends a borrow, once the stream has drained or its device is lost.
+    pub(super) fn give_back(&self) {
+        if let Some(returned) = &self.returned {
+            *returned.write().unwrap_or_else(PoisonError::into_inner) = true;
+        }
+    }
+
+    /// Makes a call that reads the stream, as each about one of its events does. If the owner may
+    /// have destroyed it, the answer is `drained` instead.
+    pub(super) fn ask<T>(&self, drained: T, call: impl FnOnce() -> Result<T>) -> Result<T> {
+        let Some(returned) = &self.returned else { return call() };
+        let returned = returned.read().unwrap_or_else(PoisonError::into_inner);
+        if *returned { self.device.health().map(|()| drained) } else { call() }
+    }
 }
 
 impl Drop for StreamHandle {
     fn drop(&mut self) {
-        if self.owned && self.device.health().is_ok() {
+        if self.is_owned() && self.device.health().is_ok() {
             // SAFETY: we own the stream, and this is the last reference to it.
             unsafe { self.device.backend().destroy_stream(self.raw) };
         }
@@ -25,7 +51,7 @@ impl Drop for StreamHandle {
 /// A back end's event. It keeps its stream, which the runtime's event points into.
 pub(crate) struct EventHandle {
     pub(crate) raw: Handle,
-    stream: Arc<StreamHandle>,
+    pub(super) stream: Arc<StreamHandle>,
 }
 
 impl EventHandle {
@@ -68,8 +94,8 @@ impl Mark {
         let device = self.device();
         device.health()?;
         // SAFETY: the event is alive and recorded.
-        let done = unsafe { device.backend().query_event(self.event.raw) };
-        let done = done.map_err(|error| device.poison(error))?;
+        let query = || unsafe { device.backend().query_event(self.event.raw) };
+        let done = self.event.stream.ask(true, query).map_err(|error| device.poison(error))?;
         if done {
             self.stamp.timeline.note_finished(self.stamp.seq);
         }
@@ -83,8 +109,8 @@ impl Mark {
         if !self.stamp.is_done() {
             let device = self.device();
             // SAFETY: the event is alive and recorded.
-            unsafe { device.backend().wait_event(self.event.raw) }
-                .map_err(|error| device.poison(error))?;
+            let wait = || unsafe { device.backend().wait_event(self.event.raw) };
+            self.event.stream.ask((), wait).map_err(|error| device.poison(error))?;
             device.health()?;
             self.stamp.timeline.note_finished(self.stamp.seq);
         }

@@ -37,6 +37,7 @@ pub(crate) fn release_after(
         if finished && device.health().is_ok() {
             let _releasing = Releasing(RELEASING.replace(Some(ticket.number)));
             drop(ManuallyDrop::into_inner(value));
+            device.backend().free_deferred();
         }
     });
 }

@@ -147,9 +147,10 @@ impl Timeline {
     pub(crate) fn follow_mark(&self, mark: &Mark) -> Result<()> {
         let backend = self.device.backend();
         mark.device().health()?;
+        // SAFETY: the stream is alive during a submission, and the event is recorded.
+        let enqueue = || unsafe { backend.stream_wait_event(self.raw, mark.event.raw) };
         let enqueued = backend.shares_events_with(mark.device().backend())
-            // SAFETY: the stream is alive during a submission, and the event is recorded.
-            && unsafe { backend.stream_wait_event(self.raw, mark.event.raw) }.is_ok();
+            && mark.event.stream.ask((), enqueue).is_ok();
         if enqueued { Ok(()) } else { mark.wait() }
     }
 
@@ -167,6 +168,7 @@ impl Timeline {
     pub(crate) fn close(&self) {
         let submitter = mem::take(&mut *lock(&self.submitter));
         let marks = mem::take(&mut *lock(&self.marks));
+        marks.stream.iter().for_each(|stream| stream.give_back());
         drop((submitter, marks));
     }
 }
@@ -223,8 +225,8 @@ impl Stamp {
             let device = self.timeline.device;
             if let Some(stream) = self.timeline.handle() {
                 // SAFETY: `stream` keeps the handle alive.
-                unsafe { device.backend().drain_stream(stream.raw) }
-                    .map_err(|error| device.poison(error))?;
+                let drain = || unsafe { device.backend().drain_stream(stream.raw) };
+                stream.ask((), drain).map_err(|error| device.poison(error))?;
             }
             device.health()?;
             self.timeline.note_finished(self.seq);

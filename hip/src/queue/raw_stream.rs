@@ -21,7 +21,7 @@ impl RawStream<'_> {
     /// `None` for a [borrowed](crate::Stream::borrow_raw) stream, which the handle must forget
     /// before the submission ends.
     pub fn keep_alive(self) -> Option<impl Send + Sync + 'static + use<>> {
-        self.0.handle().filter(|stream| stream.owned)
+        self.0.handle().filter(|stream| stream.is_owned())
     }
 
     /// Enqueues Rust code on a stream of the host device. A graph runs it at each replay.

@@ -63,13 +63,13 @@ impl Device {
 impl StreamHandle {
     pub(crate) fn new(device: Device, priority: Priority) -> Result<Self> {
         device.health()?;
-        Ok(Self { device, raw: device.backend().create_stream(priority)?, owned: true })
+        Ok(Self::from_raw(device, device.backend().create_stream(priority)?, true))
     }
 }
 
 impl Stream {
     fn new(handle: StreamHandle) -> Self {
-        let owned = handle.owned;
+        let owned = handle.is_owned();
         let timeline = Timeline::new(handle);
         let queue = Queue::of_stream(timeline.clone());
         Self { queue, timeline, owned, exposed: AtomicBool::new(false) }
@@ -136,7 +136,7 @@ impl Stream {
         if device.backend().as_hip(raw).is_none() {
             return Err(Error::new(ErrorKind::Unsupported, format!("{device} has no HIP streams")));
         }
-        let stream = Self::new(StreamHandle { device, raw, owned });
+        let stream = Self::new(StreamHandle::from_raw(device, raw, owned));
         stream.exposed.store(true, Relaxed);
         Ok(stream)
     }

@@ -1,5 +1,6 @@
 //! Explicit events, timing and `.await`.
 
+use std::thread;
 use std::time::Duration;
 
 use tokio::runtime::{Builder, Runtime};
@@ -106,6 +107,22 @@ fn a_long_wait_sleeps() {
             assert!(thread_time() - before < SHUT / 4, "the wait spun");
             opener.join().unwrap();
         }
+        Ok(())
+    });
+}
+
+#[test]
+fn two_threads_may_time_the_same_events_in_opposite_orders() {
+    on_every_device(|device| {
+        let stream = device.stream()?;
+        let (early, late) = (&stream.record()?, &stream.record()?);
+        let span = late.elapsed_since(early)?;
+        thread::scope(|scope| {
+            for (end, start, expected) in [(late, early, span), (early, late, Duration::ZERO)] {
+                let check = move |_| assert_eq!(end.elapsed_since(start).unwrap(), expected);
+                scope.spawn(move || (0..20_000).for_each(check));
+            }
+        });
         Ok(())
     });
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{mem, thread};
 
 use hip::ErrorKind::{DeviceLost, OutOfMemory};
-use hip::{Device, DeviceBuffer, DevicePtr, Error, ErrorKind, Grid, Stream};
+use hip::{Device, DeviceBuffer, DevicePtr, Error, ErrorKind, Grid, Module, Program, Stream};
 use test_support::{isolated, virtual_gpu};
 
 use crate::gate::Gate;
@@ -78,15 +78,32 @@ fn freeing_pinned_memory_spares_the_next_owner_of_its_address() {
         let gpu = Device::best();
         let stream = gpu.stream().unwrap();
         let pinned = gpu.pinned::<u8>(BYTES).unwrap();
-        let (address, before) = (pinned.ptr().get(), virtual_gpu::counts().allocations);
+        let before = virtual_gpu::counts().allocations;
         drop(pinned);
-        while virtual_gpu::counts().allocations == before {
+        while virtual_gpu::counts().allocations >= before {
             thread::yield_now();
         }
         thread::sleep(Duration::from_millis(10));
-        let buffer = stream.alloc::<u8>(BYTES).unwrap();
+        let _buffer = stream.alloc::<u8>(BYTES).unwrap();
         gpu.trim();
-        assert_eq!(virtual_gpu::counts().allocations, before, "{address:?}, {:?}", buffer.ptr());
+        assert_eq!(virtual_gpu::counts().allocations, before);
+    });
+}
+
+#[test]
+fn a_module_with_a_managed_variable_is_unloaded() {
+    virtual_gpu::isolated().run(|| {
+        const SOURCE: &str = "__attribute__((managed)) __device__ int count;
+            extern \"C\" __global__ void check() { if (++count > 1) printf(\"twice\"); }";
+        let gpu = Device::best();
+        let code = Program::new(SOURCE).compile(gpu).unwrap();
+        assert!(code.kernels()[0].calls_host);
+        // SAFETY: the source runs nothing at load.
+        let module = unsafe { Module::load(gpu, &code) }.unwrap();
+        let before = virtual_gpu::counts().executables;
+        drop(module);
+        gpu.trim();
+        assert_eq!(virtual_gpu::counts().executables, before - 1);
     });
 }
 
@@ -94,12 +111,11 @@ fn freeing_pinned_memory_spares_the_next_owner_of_its_address() {
 fn pinned_memory_dropped_inside_a_foreign_call_is_freed_later() {
     virtual_gpu::isolated().run(|| {
         let gpu = Device::best();
-        let [first, second] = [(); 2].map(|()| gpu.pinned::<u8>(4096).unwrap());
+        let pinned = gpu.pinned::<u8>(4096).unwrap();
         let before = virtual_gpu::counts().allocations;
-        gpu.with_current(|| (drop(first), gpu.trim())).unwrap();
-        drop(second);
+        gpu.with_current(|| (drop(pinned), gpu.trim())).unwrap();
         gpu.trim();
-        assert_eq!(virtual_gpu::counts().allocations, before - 2);
+        assert_eq!(virtual_gpu::counts().allocations, before - 1);
     });
 }
 

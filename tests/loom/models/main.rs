@@ -39,7 +39,7 @@ fn check(threads: [&'static [Operation]; 2]) {
         let device = Device(Box::leak(Box::<Recorder>::default()));
         let streams = [(); 2].map(|()| {
             let Ok(raw) = device.backend().create_event(false);
-            Timeline::new(StreamHandle { device, raw, owned: true })
+            Timeline::new(StreamHandle::from_raw(device, raw, true))
         });
         let slots = [0, 1].map(Slot::open);
         let submit = move |&(name, stream, uses): &Operation| {

@@ -13,19 +13,21 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::ffi::{CString, c_int, c_void};
 use std::ptr::null_mut;
-use std::sync::{Mutex, Once};
+use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
 use hip_sys::{hipError_t, hipFunction_attribute, hipStreamCaptureMode};
 
 use self::current::Current;
 use self::exit::Permit;
+use self::host_free::Garbage;
 use self::relaxed::Relaxed;
 use self::status::call;
 pub use self::status::check;
 use self::stream_pool::StreamPool;
 use super::host::Host;
 use super::{Allocation, Backend, Code, Handle, MemoryKind, Rows, Word};
+use crate::code::Image;
 use crate::sync::{Backoff, lock};
 use crate::{
     DevicePtr, Error, ErrorKind, GlobalInfo, Grid, KernelAttributes, MemoryInfo, Priority, Result,
@@ -39,31 +41,14 @@ pub(crate) struct Amd {
     /// Which other ordinals' memory has been opened to this device, or could not be.
     peers: Mutex<BTreeMap<c_int, bool>>,
     streams: Mutex<StreamPool>,
-    /// Pinned and managed memory that is freed at the next gap between allocations.
-    unfreed: Mutex<Vec<Allocation>>,
+    /// What is freed at the next gap between allocations.
+    deferred: Mutex<Vec<Garbage>>,
 }
 
 impl Amd {
     fn new(ordinal: c_int, count: c_int) -> Self {
-        let (peers, streams, unfreed) = Default::default();
-        Self { ordinal, alone: count == 1, peers, streams, unfreed }
-    }
-
-    #[inline]
-    fn allocating(&self) -> Option<impl Sized> {
-        (!self.alone).then(host_free::allocating)
-    }
-
-    /// # Safety
-    /// The back-end contract, and no other thread is allocating unless that is harmless.
-    unsafe fn free_now(&self, Allocation { handle, kind, .. }: Allocation) {
-        // SAFETY: the caller's contract; each kind is freed by its own call.
-        self.release(|| unsafe {
-            match kind {
-                MemoryKind::Pinned => call!(hipHostFree(handle.0)),
-                MemoryKind::Device | MemoryKind::Managed => call!(hipFree(handle.0)),
-            }
-        });
+        let (peers, streams, deferred) = Default::default();
+        Self { ordinal, alone: count == 1, peers, streams, deferred }
     }
 
     #[inline]
@@ -164,25 +149,13 @@ impl Backend for Amd {
     }
 
     unsafe fn free(&self, allocation: Allocation) {
-        let mut unfreed = lock(&self.unfreed);
-        if self.alone || allocation.kind == MemoryKind::Device {
-            // SAFETY: the back-end contract. This memory has one GPU, so it is freed only once.
-            unsafe { self.free_now(allocation) };
-        } else {
-            unfreed.push(allocation);
-        }
-        if !unfreed.is_empty() {
-            // Freeing waits for every stream. Most of that is over before others are kept out.
-            // Unlike this, `hipDeviceSynchronize` would spoil any capture that is under way.
-            if let Ok(decoy) = self.allocate(MemoryKind::Device, 1) {
-                // SAFETY: nothing has used it.
-                unsafe { self.free_now(decoy) };
-            }
-            if let Some(_freeing) = host_free::freeing() {
-                // SAFETY: the back-end contract held for each, and nothing is allocating.
-                unfreed.drain(..).for_each(|allocation| unsafe { self.free_now(allocation) });
-            }
-        }
+        let is_shared = allocation.kind != MemoryKind::Device;
+        // SAFETY: the back-end contract.
+        unsafe { self.free_or_defer(Garbage::Memory(allocation), is_shared) };
+    }
+
+    fn free_deferred(&self) {
+        self.free_in_a_gap();
     }
 
     unsafe fn copy(&self, stream: Handle, rows: Rows) -> Result<()> {
@@ -286,7 +259,9 @@ impl Backend for Amd {
 
     unsafe fn elapsed(&self, start: Handle, end: Handle) -> Result<Duration> {
         let _current = self.enter()?;
-        let mut millis = 0.0;
+        // The runtime locks the start and then the end, so opposite calls would deadlock.
+        static TURN: Mutex<()> = Mutex::new(());
+        let (_turn, mut millis) = (lock(&TURN), 0.0);
         // SAFETY: the back-end contract; the call writes one float.
         unsafe { call!(hipEventElapsedTime(&mut millis, start.0.cast(), end.0.cast())) }?;
         Ok(Duration::try_from_secs_f64(f64::from(millis) / 1e3).unwrap_or_default())
@@ -325,7 +300,8 @@ impl Backend for Amd {
     }
 
     unsafe fn launch_graph(&self, stream: Handle, graph: Handle) -> Result<()> {
-        let _current = self.enter()?;
+        // One of its kernels may call the host, for which the runtime allocates.
+        let (_current, _allocating) = (self.enter()?, self.allocating());
         // SAFETY: the back-end contract.
         unsafe { call!(hipGraphLaunch(graph.0.cast(), stream.0.cast())) }
     }
@@ -339,13 +315,15 @@ impl Backend for Amd {
         let Code::Elf(image) = code else {
             return Err(Error::new(ErrorKind::Unsupported, "a GPU cannot run code for the CPU"));
         };
+        let _allocating = self.allocating();
         // SAFETY: every offset in the image has been checked, and it outlives the module.
         self.create(|out| unsafe { call!(hipModuleLoadData(out, image.as_ptr().cast())) })
     }
 
-    unsafe fn unload_module(&self, module: Handle) {
+    unsafe fn unload_module(&self, raw: Handle, image: Option<Arc<Image>>) {
+        let is_shared = image.as_ref().is_some_and(|image| image.has_managed_variables);
         // SAFETY: the back-end contract.
-        self.release(|| unsafe { call!(hipModuleUnload(module.0.cast())) });
+        unsafe { self.free_or_defer(Garbage::Module { raw, _image: image }, is_shared) };
     }
 
     unsafe fn function(&self, module: Handle, name: &str) -> Result<Handle> {

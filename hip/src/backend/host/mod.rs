@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 pub(crate) use self::kernel::Native;
 use self::lane::Lane;
 use super::{Allocation, Backend, Code, Handle, Job, MemoryKind, Rows, Word};
+use crate::code::Image;
 use crate::sync::lock;
 use crate::{
     DevicePtr, Error, ErrorKind, GlobalInfo, Grid, KernelAttributes, MemoryInfo, Priority,
@@ -237,7 +238,7 @@ impl Backend for Host {
     }
 
     // Native code is part of the program, and is never unloaded.
-    unsafe fn unload_module(&self, _module: Handle) {}
+    unsafe fn unload_module(&self, _module: Handle, _image: Option<Arc<Image>>) {}
 
     unsafe fn function(&self, module: Handle, name: &str) -> Result<Handle> {
         // SAFETY: the back-end contract.

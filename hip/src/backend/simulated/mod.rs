@@ -14,6 +14,7 @@ pub(crate) use self::machine::Machine;
 use self::machine::{Operation, Touch};
 use super::host::Host;
 use super::{Allocation, Backend, Code, Handle, MemoryKind, Rows, Word};
+use crate::code::Image;
 use crate::sync::lock;
 use crate::{
     DevicePtr, Error, ErrorKind, GlobalInfo, Grid, KernelAttributes, MemoryInfo, Priority, Result,
@@ -223,7 +224,7 @@ impl Backend for Simulated {
         self.create("load_module", 1)
     }
 
-    unsafe fn unload_module(&self, module: Handle) {
+    unsafe fn unload_module(&self, module: Handle, _image: Option<Arc<Image>>) {
         self.release("unload_module", module);
     }
 

@@ -150,3 +150,17 @@ fn a_borrowed_stream_is_left_alone_once_dropped_even_if_it_never_drained() {
     let calls = rig.calls(|| assert_eq!(pinned.read().unwrap_err().message(), "a fault"));
     assert_eq!(calls, [""; 0]);
 }
+
+#[test]
+fn a_mark_that_outlives_a_borrowed_stream_asks_the_runtime_nothing() {
+    let rig = Rig::stalled();
+    let raw = rig.device.backend().create_stream(Priority::Normal).unwrap();
+    // SAFETY: the stream is this device's, and is never destroyed.
+    let stream = unsafe { Stream::borrow_raw(rig.device, raw.0.cast()) }.unwrap();
+    let _buffer = stream.zeros::<u8>(8).unwrap();
+    let mark = stream.timeline().tail().mark().unwrap().unwrap();
+    rig.device.poison(Error::new(ErrorKind::Runtime, "a fault"));
+    drop(stream);
+    let calls = rig.calls(|| assert_eq!(mark.wait().unwrap_err().message(), "a fault"));
+    assert_eq!(calls, [""; 0]);
+}
