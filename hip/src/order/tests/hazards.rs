@@ -232,3 +232,18 @@ fn trimming_waits_for_what_a_release_itself_drops() {
     rig.device.trim();
     assert_eq!(dropped.try_recv(), Err(mpsc::TryRecvError::Disconnected));
 }
+
+#[test]
+fn a_write_to_a_widely_read_value_meets_readers_on_every_page() {
+    let rig = Rig::stalled();
+    let ([writer, readers @ ..], value) =
+        (rig.streams::<3>(), Tracked::widely_read(rig.device, ()));
+    let waits = |stream: &Stream, access| {
+        let calls = rig.calls(|| stream.enqueue(&[access], |_| Ok(())).unwrap());
+        calls.iter().filter(|&&call| call == "stream_wait_event").count()
+    };
+    assert_eq!(readers.each_ref().map(|reader| waits(reader, value.read())), [0, 0]);
+    assert_eq!(waits(&writer, value.write()), 2);
+    assert_eq!(readers.each_ref().map(|reader| waits(reader, value.read())), [1, 1]);
+    rig.finish();
+}
