@@ -81,6 +81,10 @@ fn mixed_operations_leave_nothing_behind() {
     let _turn = crate::turn();
     test_support::isolated().run(|| {
         let device = test_support::devices()[0];
+        // Fills the stream pool and the runtime's queues, which would otherwise grow by chance.
+        let streams = [(); 32].map(|()| device.stream().unwrap());
+        streams.iter().for_each(|stream| drop(stream.upload(&[0.0f32; LEN]).unwrap()));
+        drop(streams);
         let after = Vec::from_iter((0..ROUNDS).map(|number| {
             round(device, number, total / ROUNDS).unwrap();
             device.trim();
@@ -94,7 +98,7 @@ fn mixed_operations_leave_nothing_behind() {
             let held = |counts: Counts| (counts.device_bytes, counts.queues, counts.executables);
             assert_eq!(held(late), held(early), "{after:?}");
             // Each pooled stream holds an allocation and some dozens of signals, and how many get
-            // pooled depends on timing. A million operations make 300 buffers and 40,000 events.
+            // busy depends on timing. A million operations make 300 buffers and 40,000 events.
             assert!(late.allocations <= early.allocations + 40, "{after:?}");
             assert!(late.signals <= early.signals + 2000, "{after:?}");
         }
