@@ -299,3 +299,20 @@ fn a_pitched_copy_may_end_at_the_last_byte_or_take_steps_of_gigabytes() {
         Ok(())
     });
 }
+
+#[test]
+fn pitched_copies_of_a_slice_may_cross_a_page() {
+    on_every_device(|device| {
+        let stream = device.stream()?;
+        let (tight, wide, extent) = (Pitch::rows(2), Pitch::rows(3), [2, 2, 1]);
+        let (mut host, mut corner) = (Vec::from_iter(0..8192u16), stream.alloc::<u16>(4)?);
+        let page = host.as_ptr().align_offset(4096) + 2048;
+        for at in (page - 8..=page).chain((page - 8..page).rev()) {
+            stream.copy_pitched_from_host(&mut corner, tight, &host[at..], wide, extent)?;
+            assert_eq!(stream.download(&corner)?, [0, 1, 3, 4].map(|step| (at + step) as u16));
+            stream.copy_pitched_to_host(&mut host[at..], wide, &corner, tight, extent)?;
+        }
+        assert!(host.into_iter().eq(0..8192));
+        Ok(())
+    });
+}

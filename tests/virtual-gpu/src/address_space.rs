@@ -49,9 +49,12 @@ pub fn remove(start: u64) -> Option<Region> {
     region
 }
 
+/// Only its start names a pinned range. Of several with one start, the shortest goes, since any
+/// longer one may be the one still in use.
 pub fn unpin(start: u64) -> Option<Range<u64>> {
     let mut pinned = PINNED.lock().unwrap();
-    let index = pinned.iter().rposition(|range| range.start == start)?;
+    let candidates = pinned.iter().enumerate().filter(|(_, range)| range.start == start);
+    let (index, _) = candidates.min_by_key(|(_, range)| range.end)?;
     REVOCATIONS.fetch_add(1, Release);
     Some(pinned.remove(index))
 }
